@@ -1,0 +1,1 @@
+"""The generator: load, check, render, install, and run protocols from the shell."""

@@ -1,0 +1,56 @@
+"""The `rebut` command. Each subcommand is the `command` of the module with its name, imported on use."""
+
+import importlib
+import sys
+
+import click
+
+from rebut_referee import __version__
+from rebut_referee.errors import RefusalError
+
+# The summaries stand here so that `rebut --help` imports none of the commands.
+COMMANDS = {
+    "install": "Render the protocols into .claude/.",
+    "uninstall": "Take them out again.",
+    "doctor": "Say what is wrong with an install, and the fix.",
+    "run": "Run a review with no lead, from a terminal or CI.",
+    "runs": "List this project's runs.",
+    "show": "Show a run's result.",
+    "apply": "Apply the edits that a run kept as a diff.",
+    "undo": "Take a run's edits back.",
+    "dismiss": "Keep a finding from blocking until its quoted text changes.",
+    "new": "Start a protocol of your own.",
+    "explain": "Show a protocol's flow, briefs and cost.",
+    "validate": "Check specs, a bundle or a settings file.",
+    "build": "Regenerate this repository's bundle.",
+    "journal": "Write and read an OpenSpec change's journal.",
+}
+WRONG_USE = 2
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"rebut.cli.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except RefusalError as refusal:
+            click.echo(f"error: {refusal}", err=True)
+            sys.exit(WRONG_USE)
+
+
+@click.group("rebut", cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="rebut")
+def main() -> None:
+    """Adversarial review protocols for Claude Code, run by a referee."""
