@@ -1,4 +1,4 @@
-"""The one exception that means "the user can fix this"."""
+"""The exceptions that mean "the user can fix this"."""
 
 
 class RefusalError(Exception):
@@ -11,3 +11,7 @@ class RefusalError(Exception):
 
     def __str__(self) -> str:
         return f"{self.message}\nhint: {self.hint}" if self.hint else self.message
+
+
+class EmptyTargetError(RefusalError):
+    """There is nothing to review, which is neither wrong use nor a pass."""

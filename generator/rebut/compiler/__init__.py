@@ -1,0 +1,1 @@
+"""From specs to compiled protocols: load, check, resolve."""

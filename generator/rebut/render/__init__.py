@@ -1,0 +1,1 @@
+"""From compiled specs to the files of a bundle."""

@@ -1,0 +1,1 @@
+"""The host that runs the referee inside Claude Code's hooks."""

@@ -1,0 +1,1 @@
+"""How the referee reads and writes the user's project."""

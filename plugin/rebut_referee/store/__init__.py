@@ -1,0 +1,1 @@
+"""The store: one append-only event log for each run."""
