@@ -1,0 +1,81 @@
+"""Untrusted text, made safe to put in a Markdown document."""
+
+from __future__ import annotations
+
+import re
+
+from rebut_referee.markdown.lines import with_ending
+from rebut_referee.markdown.marks import Allowance, marks
+from rebut_referee.markdown.rewrite import rewrite_boxes, rewrite_structure
+from rebut_referee.markdown.spans import Backticks
+
+_CONTROL = re.compile(
+    r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069"
+    r"\ud800-\udfff\ufeff\U000e0000-\U000e007f]"
+)
+_BREAK = re.compile(r"[\t\n\v\f\r\x85\u2028\u2029]")
+_ACTIVE = re.compile(
+    r"""
+      [`\[|]
+    | \\(?=[!-/:-@\[-`{-~]|$)
+    | <(?!=?[ ])
+    | &(?=\#?\w+;)
+    | (?<![ ])\* | \*(?![ ])
+    | (?<=[^ ])~ | ~(?=~)
+    | (?P<word>(?<=[^\W_])_+(?=[^\W_])) | _+
+    """,
+    re.VERBOSE,
+)
+_LINE_OPENER = re.compile(r"[0-9]{1,9}(?=[.)](?: |$))|(?=>|(?:#{1,6}|[-+])(?: |$)|[-=:][-=: ]*$)")
+
+
+def inline(text: str) -> str:
+    """One line that reads as the given text at a line's start, in a list item, a heading or a table cell."""
+    line = show_controls(" ".join(filter(None, (part.strip() for part in _BREAK.split(text)))))
+    line = _escape_around_code(line)
+    if opener := _LINE_OPENER.match(line):
+        line = f"{opener[0]}\\{line[opener.end() :]}"
+    unclosed = line.rstrip("#")
+    return f"{unclosed}\\{line[len(unclosed) :]}" if unclosed.endswith(" ") else line
+
+
+def block(text: str, old: str = "", tasks: bool = False) -> str:
+    """Markdown, with LF endings, that adds no heading, fence, HTML, image or task box to those in `old`.
+
+    It is safe after a blank line, outside any list.
+    """
+    old = with_ending(old, "\n")
+    text = show_controls(with_ending(text, "\n"), except_in=old)
+    written = rewrite_structure(text, old, rewording=False)
+    if not tasks:
+        written = rewrite_boxes(written, old, rewording=False)
+    allowance = Allowance(marks(old), [], rewording=False)
+    return written if all(allowance.take(mark) for mark in marks(written)) else plain_lines(text)
+
+
+def plain_lines(text: str) -> str:
+    """The last resort: every line as mere text."""
+    return "\n".join(inline(line) for line in text.split("\n"))
+
+
+def show_controls(text: str, except_in: str = "") -> str:
+    """Spell out control and bidirectional characters, other than those that the user's own text holds."""
+    own = set(_CONTROL.findall(except_in))
+    return _CONTROL.sub(lambda match: match[0] if match[0] in own else f"U+{ord(match[0]):04X}", text)
+
+
+def _escape_around_code(line: str) -> str:
+    backticks, pieces, position = Backticks(line), [], 0
+    end_of_span = 0
+    for run in re.finditer("`+", line):
+        if run.start() >= end_of_span and (end := backticks.span_end(*run.span())):
+            end_of_span = end
+            # No spelling of "|" in a code span reads the same inside and outside a table.
+            if "|" not in line[run.start() : end]:
+                pieces += [_escape(line[position : run.start()]), line[run.start() : end]]
+                position = end
+    return "".join(pieces) + _escape(line[position:])
+
+
+def _escape(text: str) -> str:
+    return _ACTIVE.sub(lambda match: match["word"] or "".join(f"\\{character}" for character in match[0]), text)
