@@ -2,6 +2,7 @@
 
 import importlib
 import sys
+from typing import NoReturn
 
 import click
 
@@ -26,6 +27,8 @@ COMMANDS = {
     "journal": "Write and read an OpenSpec change's journal.",
 }
 WRONG_USE = 2
+BUG = 70  # EX_SOFTWARE. Python's own 1 would read as "the review found something".
+INTERRUPTED = 130
 
 
 class LazyGroup(click.Group):
@@ -46,8 +49,27 @@ class LazyGroup(click.Group):
         try:
             return super().invoke(ctx)
         except RefusalError as refusal:
-            click.echo(f"error: {refusal}", err=True)
-            sys.exit(WRONG_USE)
+            from rebut.sources.diagnostics import SourceError
+
+            _leave(WRONG_USE, str(refusal) if isinstance(refusal, SourceError) else f"error: {refusal}")
+        except (click.ClickException, click.exceptions.Exit, BrokenPipeError):
+            raise
+        except OSError as error:
+            from rebut.sources.diagnostics import printable
+
+            where = f"{error.filename}: " if error.filename else ""
+            _leave(WRONG_USE, printable(f"error: {where}{error.strerror or error}"))
+        except (KeyboardInterrupt, click.Abort):
+            _leave(INTERRUPTED, "interrupted")
+        except Exception:
+            import traceback
+
+            _leave(BUG, f"{traceback.format_exc()}error: this is a bug in rebut {__version__}; please report it")
+
+
+def _leave(status: int, message: str) -> NoReturn:
+    click.echo(message, err=True)
+    sys.exit(status)
 
 
 @click.group("rebut", cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
