@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from rebut_referee.errors import RefusalError
 from rebut_referee.project import git
 
@@ -28,10 +30,10 @@ def find_base(project: str, head: str | None, name: str | None) -> tuple[str, st
 
 
 def _named_commit(project: str, name: str) -> str:
-    commit = git.commit_of(project, name)
-    if commit is None:
-        raise RefusalError(f"git knows no branch or commit {name!r}", "see `git branch --all`, or fetch it first")
-    return commit
+    with suppress(RefusalError):  # git dies on some unknown names, such as @{upstream} with none set
+        if commit := git.commit_of(project, name):
+            return commit
+    raise RefusalError(f"git knows no branch or commit {name!r}", "name one from `git branch --all`, or fetch it first")
 
 
 def _default_branch(project: str) -> tuple[str, str | None]:

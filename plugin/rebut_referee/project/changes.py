@@ -24,7 +24,9 @@ def staged_changes(project: str, base: str | None) -> list[Change]:
 def working_changes(project: str, base: str | None) -> list[Change]:
     """Tracked files, then untracked ones. A file that was edited back to its old content may be among them."""
     changes = {change.path: change for change in _index_against(project, base)}
-    for path, blob in versions.indexed(project, "--modified").items():
+    index = versions.indexed(project)
+    for path in versions.modified(project):
+        blob = index.get(path, NO_BLOB)
         changes[path] = changes.get(path, Change(path, blob, path, blob))._replace(on_disk=True, unmerged=False)
     changes = dict(sorted(changes.items()))
     for path in versions.untracked(project):

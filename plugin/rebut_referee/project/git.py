@@ -78,9 +78,10 @@ def is_repository(folder: str) -> bool:
 
 
 def commit_of(project: str, revision: str) -> str | None:
-    if revision.startswith(("-", "^")) or not revision.isprintable():
+    if revision.startswith("-") or not revision.isprintable():
         return None
-    return line(project, "rev-parse", "--verify", "--quiet", f"{revision}^{{commit}}") or None
+    found = line(project, "rev-parse", "--verify", "--quiet", f"{revision}^{{commit}}")
+    return found if found.isalnum() else None  # a range or a negation prints more than an id
 
 
 def state(project: str) -> State | None:
@@ -96,14 +97,16 @@ def state(project: str) -> State | None:
 def is_ignored(project: str, relative: str) -> bool:
     """Whether the project's repository, or one nested on the way, ignores this path. It need not exist."""
     parts = relative.split("/")
-    for depth in range(len(parts)):
+    for depth in range(1, len(parts)):
         folder = os.path.join(project, *parts[:depth])
-        if not os.path.isdir(folder):
-            break
-        has_rules = depth == 0 or os.path.exists(os.path.join(folder, ".git"))
-        if has_rules and is_repository(folder) and _ignores(folder, "/".join(parts[depth:])):
-            return True
-    return False
+        if os.path.exists(os.path.join(folder, ".git")):
+            return is_ignored(project, "/".join(parts[:depth])) or is_ignored(folder, "/".join(parts[depth:]))
+    return is_repository(project) and _ignores(project, relative)
+
+
+def filter_names(folder: str) -> set[str]:
+    keys = records(folder, "config", "--name-only", "--get-regexp", r"^filter\..*\.(clean|smudge|process)$")
+    return {key.removeprefix("filter.").rpartition(".")[0] for key in keys}
 
 
 def _ignores(folder: str, relative: str) -> bool:
@@ -114,11 +117,10 @@ def _ignores(folder: str, relative: str) -> bool:
 
 def _filters_off(folder: str) -> list[str]:
     """Git has no switch for clean filters, so each configured one is emptied by name."""
-    keys = records(folder, "config", "--name-only", "--get-regexp", r"^filter\.")
-    filters = sorted({key.rpartition(".")[0] for key in keys} - {"filter"})
-    if any("=" in name for name in filters):
+    names = filter_names(folder)
+    if any("=" in name for name in names):
         raise RefusalError('a git filter with "=" in its name cannot be switched off', "rename it in git's config")
-    return [f"{name}.{key}" for name in filters for key in ("clean=", "smudge=", "process=", "required=false")]
+    return [f"filter.{name}.{key}" for name in names for key in ("clean=", "smudge=", "process=", "required=false")]
 
 
 def _environment(isolated: bool) -> dict[str, str]:

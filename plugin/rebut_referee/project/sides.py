@@ -8,6 +8,7 @@ from typing import NamedTuple, TypedDict
 
 from rebut_referee import limits
 
+_COLOUR = r"\x1b\[[0-9;]*m"
 _HUNK = r"@@ -(\d{1,18})(?:,(\d{1,18}))? \+(\d{1,18})(?:,(\d{1,18}))? @@"
 
 
@@ -45,6 +46,8 @@ def entries(old_path: str, old: str | None, path: str, text: str | None) -> list
 
 def _read_files(diff_text: str) -> list[tuple[_Side, _Side]]:
     files: list[tuple[_Side, _Side]] = []
+    if re.search(rf"(?m)^{_COLOUR}@@ ", diff_text):
+        diff_text = re.sub(_COLOUR, "", diff_text)
     lines = iter(diff_text.removeprefix("\ufeff").removesuffix("\n").split("\n"))
     previous = ""
     for line in lines:

@@ -79,7 +79,7 @@ def _list_repository(folder: str, scratch: str) -> dict[str, Blob]:
     listing = versions.indexed(folder)
     # Git does not look at a file marked assume-unchanged or skip-worktree; -v tags the others with H.
     unwatched = [record[2:] for record in git.records(folder, "ls-files", "-v") if record[0] != "H"]
-    suspects = {*versions.indexed(folder, "--modified"), *versions.untracked(folder), *unwatched}
+    suspects = {*versions.modified(folder), *versions.untracked(folder), *unwatched}
     checkout = Checkout(folder, suspects)
     algorithm = "sha256" if git.line(folder, "rev-parse", "--show-object-format") == "sha256" else "sha1"
     for path in suspects:
@@ -152,4 +152,4 @@ def _version(project: str, scratch: str, path: str, blob: Blob) -> Version:
     folder = os.path.dirname(path)  # asked from there, git finds the store of a nested repository
     while folder and not os.path.exists(os.path.join(project, folder, ".git")):
         folder = os.path.dirname(folder)
-    return versions.stored(os.path.join(project, folder), path, blob)
+    return versions.stored(os.path.join(project, folder), path, blob)._replace(why_unread="too large, or unreadable")

@@ -29,7 +29,8 @@ NO_BLOB = Blob(ABSENT, "")
 class Version(NamedTuple):
     path: str
     mode: str
-    data: bytes | None = None  # None if absent, unreadable or past the size limit
+    data: bytes | None = None
+    why_unread: str = f"larger than {limits.FILE_BYTES:,} bytes"
 
     def text(self) -> str | None:
         """None if the file is absent."""
@@ -38,7 +39,7 @@ class Version(NamedTuple):
         if self.mode in (LINK, REPOSITORY):
             raise LeftOutError("a symbolic link" if self.mode == LINK else "a submodule or nested repository")
         if self.data is None:
-            raise LeftOutError(f"larger than {limits.FILE_BYTES:,} bytes, or unreadable")
+            raise LeftOutError(self.why_unread)
         if b"\0" in self.data:
             raise LeftOutError("binary")
         try:
@@ -53,9 +54,13 @@ def printable(path: str) -> str:
     return os.fsencode(path).decode("utf-8", "backslashreplace")
 
 
-def indexed(project: str, *options: str) -> dict[str, Blob]:
-    entries = (record.partition("\t") for record in git.records(project, "ls-files", "--stage", *options))
+def indexed(project: str) -> dict[str, Blob]:
+    entries = (record.partition("\t") for record in git.records(project, "ls-files", "--stage"))
     return {path: Blob(*details.split()[:2]) for details, _, path in entries}
+
+
+def modified(project: str) -> list[str]:
+    return git.records(project, "ls-files", "--modified")
 
 
 def untracked(project: str) -> list[str]:
@@ -67,8 +72,8 @@ def stored(folder: str, path: str, blob: Blob) -> Version:
         return Version(path, blob.mode)
     try:
         fits = int(git.line(folder, "cat-file", "-s", blob.id)) <= limits.FILE_BYTES
-    except RefusalError:  # a partial clone lacks it, or git has pruned it
-        fits = False
+    except RefusalError:
+        return Version(path, blob.mode, why_unread="not in git's store, as in a partial clone")
     return Version(path, blob.mode, git.run(folder, "cat-file", "blob", blob.id) if fits else None)
 
 
@@ -84,7 +89,7 @@ def on_disk(project: str, path: str) -> Version:
         with open(absolute, "rb") as file:
             data = file.read(limits.FILE_BYTES + 1)
     except OSError:
-        return Version(path, mode)
+        return Version(path, mode, why_unread="unreadable")
     return Version(path, mode, data if len(data) <= limits.FILE_BYTES else None)
 
 
@@ -96,29 +101,32 @@ class Checkout:
         names = os.fsencode("".join(f"{path}\0" for path in paths))
         fields = git.records(project, "check-attr", "--stdin", "text", "eol", "filter", stdin=names)
         self._attributes = dict(zip(zip(fields[::3], fields[1::3]), fields[2::3]))
-        self._autocrlf = self._setting("core.autocrlf") in ("true", "input")
-        self._has_modes = self._setting("core.fileMode") != "false"
+        self._filters = git.filter_names(project)
+        self._autocrlf = (
+            _setting(project, "core.autocrlf") == "input" or _setting(project, "core.autocrlf", "--bool") == "true"
+        )
+        self._has_modes = _setting(project, "core.fileMode", "--bool") != "false"
 
     def is_filtered(self, path: str) -> bool:
-        return self._attributes[path, "filter"] not in ("unspecified", "unset")
+        return self._attributes[path, "filter"] in self._filters
 
     def read(self, path: str, known: Blob) -> Version:
         """`known` is what the index holds for the path."""
-        _, mode, data = on_disk(self._project, path)
+        _, mode, data, why_unread = on_disk(self._project, path)
         if mode in (PLAIN, EXECUTABLE) and not self._has_modes:
             mode = EXECUTABLE if known.mode == EXECUTABLE else PLAIN
         if data and b"\r\n" in data and b"\0" not in data and self._converts_line_ends(path, known):
             data = data.replace(b"\r\n", b"\n")
-        return Version(path, mode, data)
+        return Version(path, mode, data, why_unread)
 
     def _converts_line_ends(self, path: str, known: Blob) -> bool:
         text = self._attributes[path, "text"]
         wanted = text in ("set", "auto") or self._attributes[path, "eol"] in ("lf", "crlf") or self._autocrlf
         return wanted and text != "unset" and b"\r\n" not in (stored(self._project, path, known).data or b"")
 
-    def _setting(self, name: str) -> str:
-        value = git.line(self._project, "config", "--default=unset", "--get", name).lower()
-        return {"yes": "true", "on": "true", "1": "true", "no": "false", "off": "false", "0": "false"}.get(value, value)
+
+def _setting(project: str, name: str, *options: str) -> str:
+    return git.line(project, "config", *options, "--get", name).lower()
 
 
 def _mode_on_disk(absolute: str) -> str:
