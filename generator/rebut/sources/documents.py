@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+from rebut.sources import limits
 from rebut.sources.diagnostics import Place
 from rebut.sources.json_reader import read_json
 from rebut.sources.nodes import Node
@@ -56,6 +57,8 @@ def parse_front_matter(text: str, label: str) -> tuple[Document, str]:
         raise source.error(0, "the file does not start with front matter", 'its first line must be "---"')
     if not (closing := FENCE.search(source.text, opening.end())):
         raise source.error(0, "the front matter is never closed", 'end it with a line "---"')
+    if closing.start() > limits.FRONT_MATTER_CHARACTERS:
+        raise source.error(0, f"the front matter is over the limit of {limits.FRONT_MATTER_CHARACTERS:,} characters")
     return parse_yaml(source.text[: closing.start()], label), source.text[closing.end() :]
 
 

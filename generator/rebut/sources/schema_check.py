@@ -54,8 +54,8 @@ class _Explainer:
                 key = facts["error"].instance
                 hint = suggest(key, rule["enum"]) if "enum" in rule else hint
                 yield Diagnostic(self.document.place((*path, key), key=True), f"{quoted(key)} is not a valid key", hint)
-            case "falseSchema":
-                yield Diagnostic(self.document.place(path, key=True), f"{subject} is not allowed here")
+            case "falseSchema" | "not" if not rule.get("not"):
+                yield Diagnostic(self.document.place(path, key=True), f"{subject} is not allowed here", hint)
             case "anyOf" | "oneOf" if _branches(error):
                 yield from self._alternatives(error, hint)
             case keyword:

@@ -145,3 +145,8 @@ def test_front_matter_keeps_the_files_line_numbers_and_gives_the_body():
 def test_absent_or_unclosed_front_matter_is_refused():
     assert faults(parse_front_matter, "\n---\n---\n") == ["1:1 the file does not start with front matter"]
     assert faults(parse_front_matter, "---\na: 1\n") == ["1:1 the front matter is never closed"]
+
+
+def test_front_matter_has_a_limit_of_its_own():
+    text = f"---\na: {'x' * 20_000}\n---\n"
+    assert faults(parse_front_matter, text) == ["1:1 the front matter is over the limit of 20,000 characters"]
