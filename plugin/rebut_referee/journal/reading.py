@@ -10,7 +10,7 @@ from rebut_referee.journal.vocabulary import Entry
 
 LINE_DEPTH = 50
 _TOO_DEEP = f"nested more than {LINE_DEPTH} deep"
-_TIME = r"(\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d)(?:\.\d+)?(?:Z|([+-]\d\d:\d\d))?"
+_TIME = r"(\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d)(?:\.\d+)?(?:Z|([+-]\d\d):?(\d\d))?"
 
 
 def parse_line(line: bytes) -> tuple[Entry | None, str | None]:
@@ -27,8 +27,10 @@ def seconds_of(ts: object) -> float | None:
     from datetime import datetime
 
     match = re.fullmatch(_TIME, ts) if isinstance(ts, str) else None
+    if match is None:
+        return None
     try:
-        return datetime.fromisoformat(match[1] + (match[2] or "+00:00")).timestamp() if match else None
+        return datetime.fromisoformat(f"{match[1]}{match[2] or '+00'}:{match[3] or '00'}").timestamp()
     except ValueError:
         return None
 
@@ -39,12 +41,18 @@ def _parse_object(text: str) -> tuple[Entry | None, str | None]:
     except RecursionError:
         return None, _TOO_DEEP
     except ValueError:
-        return None, "not UTF-8" if "\0" in text[:2] else "not valid JSON"  # UTF-16 has a NUL beside each "{".
+        return None, _why_not_json(text)
     if not isinstance(value, dict):
         return None, "not a JSON object"
     if text.count("[") + text.count("{") > LINE_DEPTH and _is_deeper(value, LINE_DEPTH):
         return None, _TOO_DEEP
     return value, None
+
+
+def _why_not_json(text: str) -> str:
+    if "\0" in text[:2]:  # As in UTF-16.
+        return "not UTF-8"
+    return "lines end in CR, not LF" if "}\r{" in text else "not valid JSON"
 
 
 def _is_deeper(value: object, depth: int) -> bool:
