@@ -12,6 +12,7 @@ from rebut_referee.markdown.front_matter import front_matter_end
 from rebut_referee.markdown.lines import first_offset, line_ending, whole_lines, with_ending
 from rebut_referee.markdown.marks import Mark, marks
 from rebut_referee.markdown.rewrite import rewrite_boxes, rewrite_structure
+from rebut_referee.markdown.tasks import tasks
 
 
 def confine(text: str, start: int, end: int, new: str) -> str | None:
@@ -65,6 +66,7 @@ def _keeps_structure(text: str, before: list[Mark], patched: str, start: int, en
         old_edges == new_edges
         and not new_kinds - old_kinds
         and first_offset(patched) == first_offset(text)
+        and len(tasks(new_lines)) <= len(tasks(old_lines))
         and rewrite_boxes(new_lines, old_lines, rewording=True) == new_lines
     )
 

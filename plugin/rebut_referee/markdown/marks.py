@@ -36,7 +36,7 @@ def block_mark(text: str, block: Block) -> Mark | None:
 
 def span_mark(text: str, span: Span, offset: int = 0) -> Mark:
     source = text[span.start : span.end]
-    return Mark("comment" if span.kind == "comment" else source, source, offset + span.start, offset + span.end)
+    return Mark("inline comment" if span.kind == "comment" else source, source, offset + span.start, offset + span.end)
 
 
 def _marks_in(text: str, block: Block) -> Iterator[Mark]:

@@ -26,12 +26,12 @@ def apply_patches(text: str, patches: list[tuple[str, str, str]], markdown: bool
     result, ending = text, line_ending(text)
     landed: list[str] = []
     applied: dict[tuple[int, int, str], int] = {}  # each edit, and how much longer it made the text
-    for name, old, new in patches:
+    for name, old, proposed in patches:
         found = locate(text, old)
-        if len(found) != 1 or _SURROGATE.search(new):
+        if len(found) != 1 or _SURROGATE.search(proposed):
             continue
         start, end = found[0]
-        new = with_ending(new.removeprefix(BOM) if old.startswith(BOM) else new, "\n")
+        new = with_ending(proposed.removeprefix(BOM) if old.startswith(BOM) else proposed, "\n")
         if (start, end, new) not in applied:
             if any(start < other_end and other_start < end for other_start, other_end, _ in applied):
                 continue

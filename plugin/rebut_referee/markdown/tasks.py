@@ -12,7 +12,7 @@ _BOX = r"(?P<box>\[(?:\s*[^\]\s]\s*\](?![(\[])|\s+\]|\](?![(\[])))"
 _TASK = re.compile(r"[\s\ufeff]*(?:[-*+]|[0-9]{1,9}[.)])[\s\ufeff]*" + _BOX)
 _ANY_BOX = re.compile(r"(?:[\s\ufeff>*+0-9.)-]*[-*+.)][\s\ufeff]*|[\s>]*(?=\[[ xX]\]\s))" + _BOX)
 _ID = re.compile(r"(\*\*|)([0-9]+(?:\.[0-9]+)+[a-z]?|[0-9]+(?=[.):]))[.):]?\1(?:\s+|$)")
-_TAG = re.compile(r"`[^`]*`|(<!--(?:(?!<!--).)*?-->|(?<!\S)(?:[#@]\w(?:[\w/:.-]*\w)?|\[[^\[\]]+\](?![(\[])))")
+_TAG = re.compile(r"`[^`]*`|(<!--(?:(?!<!--).)*?-->|(?<!\S)(?:[#@][^\W\d](?:[\w/:.-]*\w)?|\[[^\[\]]+\](?![(\[])))")
 
 _CLOSELY_SIMILAR = 0.75
 # Comparing is quadratic, so only this many words of a task count.
