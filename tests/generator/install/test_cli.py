@@ -1,0 +1,64 @@
+"""The two commands, with the shipped bundle."""
+
+import pytest
+from click.testing import CliRunner
+
+from rebut.cli import main
+from tests.support.installs import put, settings_of, tree
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    (tmp_path / ".git").mkdir()
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def rebut(*arguments):
+    return CliRunner().invoke(main, arguments, catch_exceptions=False)
+
+
+def test_check_and_dry_run_write_nothing_and_check_fails_until_installed(project):
+    check, dry = rebut("install", "--check"), rebut("install", "--dry-run")
+    assert (check.exit_code, dry.exit_code, tree(project)) == (1, 0, {})
+    assert check.output == f"rebut is not installed in {project}/.claude. Run `rebut install`.\n"
+    assert "+++ b/.claude/settings.json\n" in dry.stdout
+    assert [rebut("install").exit_code, rebut("install", "--check").exit_code] == [0, 0]
+    assert [rebut("uninstall", "--dry-run").exit_code, rebut("install", "--check").exit_code] == [0, 0]
+    assert (rebut("uninstall").exit_code, tree(project)) == (0, {})
+    assert rebut("uninstall").output == f"rebut is not installed in {project}/.claude.\n"
+
+
+def test_an_install_holds_no_absolute_path(project, home):
+    rebut("install", "--teams")
+    assert settings_of(project)["teammateMode"] == "in-process"
+    everything = b"".join(filter(None, tree(project).values()))
+    assert bytes(project) not in everything
+    assert bytes(home) not in everything
+
+
+def test_a_kept_edit_exits_1_until_forced(project):
+    rebut("install")
+    put(project, "commands/debate.md", "mine")
+    runs = [("install",), ("install", "--check"), ("uninstall",), ("install", "--force"), ("install", "--check")]
+    assert [rebut(*run).exit_code for run in runs] == [1, 1, 1, 0, 0]
+
+
+def test_a_user_install_goes_to_the_config_folder_and_ignores_the_projects_specs(project, home, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home / "config"))
+    put(project, "../.rebut/protocols/broken.yaml", "[")
+    assert rebut("install", "--user").exit_code == 0
+    assert (home / "config/commands/debate.md").is_file()
+    assert (rebut("uninstall", "--user").exit_code, tree(home)) == (0, {})
+
+
+@pytest.mark.parametrize("options", [("--user", "--project", "."), ("--watch", "--check")])
+def test_options_that_contradict_each_other_are_refused(project, options):
+    assert (rebut("install", *options).exit_code, tree(project)) == (2, {})
+
+
+def test_a_disk_fault_is_a_message(project):
+    (project / ".claude/settings.json").mkdir(parents=True)
+    result = rebut("install")
+    assert result.exit_code == 2
+    assert result.output.startswith(f"error: {project}/.claude/settings.json: Is a directory\n")
