@@ -1,0 +1,88 @@
+"""Evaluate a compiled expression. It cannot fail: what is absent is None, and None is empty."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from rebut_referee.core.data import Expression, Json
+from rebut_referee.core.operations import OPERATIONS, field, items
+
+SEED = "$seed"
+"""In every scope, under a name that no spec can spell."""
+
+_ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+
+
+def evaluate(expression: Expression, scope: Json) -> Any:
+    return _OPERATORS[expression[0]](scope, *expression[1:])
+
+
+def holds(condition: Expression | None, scope: Json) -> bool:
+    return condition is None or bool(evaluate(condition, scope))
+
+
+def scopes(entry: Json, scope: Json) -> list[Json]:
+    """One scope for each time that an entry with `when`, `for` and `let` applies."""
+    if not holds(entry.get("when"), scope):
+        return []
+    loop = entry.get("for")
+    found = [{**scope, loop["name"]: item} for item in items(evaluate(loop["in"], scope))] if loop else [{**scope}]
+    for inner in found:
+        for name, expression in entry.get("let", {}).items():
+            inner[name] = evaluate(expression, inner)
+    return found
+
+
+def _either(scope: Json, stop_at: bool, *operands: Expression) -> Any:
+    value = None
+    for operand in operands:
+        value = evaluate(operand, scope)
+        if bool(value) is stop_at:
+            break
+    return value
+
+
+def _compare(scope: Json, sign: str, first: Expression, second: Expression) -> bool:
+    left, right = evaluate(first, scope), evaluate(second, scope)
+    if sign in ("==", "!="):
+        return bool(left == right) is (sign == "==")
+    if sign in ("in", "not in"):
+        found = left in right if isinstance(left, str) and isinstance(right, str) else left in items(right)
+        return found is (sign == "in")
+    return isinstance(left, int) and isinstance(right, int) and bool(_ORDERINGS[sign](left, right))
+
+
+def _add(scope: Json, first: Expression, second: Expression) -> Any:
+    left, right = evaluate(first, scope), evaluate(second, scope)
+    if type(left) is type(right) and isinstance(left, (list, str, int)):
+        return left + right
+    return right if left is None else left
+
+
+def _each(scope: Json, element: Expression, name: str, source: Expression, condition: Expression | None) -> list[Any]:
+    inner = dict(scope)
+    found = []
+    for item in items(evaluate(source, scope)):
+        inner[name] = item
+        if holds(condition, inner):
+            found.append(evaluate(element, inner))
+    return found
+
+
+_OPERATORS: dict[str, Callable[..., Any]] = {
+    "value": lambda _scope, value: value,
+    "name": lambda scope, name: scope.get(name),
+    "field": lambda scope, record, name: field(evaluate(record, scope), name),
+    "list": lambda scope, *elements: [evaluate(element, scope) for element in elements],
+    "record": lambda scope, fields: {name: evaluate(value, scope) for name, value in fields.items()},
+    "and": lambda scope, *operands: _either(scope, False, *operands),
+    "or": lambda scope, *operands: _either(scope, True, *operands),
+    "not": lambda scope, operand: not evaluate(operand, scope),
+    "if": lambda scope, test, then, otherwise: evaluate(then if evaluate(test, scope) else otherwise, scope),
+    "compare": _compare,
+    "add": _add,
+    "each": _each,
+    "call": lambda scope, name, *arguments: OPERATIONS[name](*(evaluate(each, scope) for each in arguments)),
+}

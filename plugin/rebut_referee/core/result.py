@@ -1,0 +1,165 @@
+"""A run's result: the one view of a log that every report is made from. Its fields are public."""
+
+from __future__ import annotations
+
+import time
+
+from rebut_referee.core.data import Json
+from rebut_referee.core.flow import Flow
+from rebut_referee.core.ledger import DONE, MISSING, Ledger
+from rebut_referee.core.memory import LEVELS, level_of, same, trace_of
+from rebut_referee.core.operations import field, items
+from rebut_referee.core.tasks import Task
+from rebut_referee.core.templates import fill_blocks, spoken
+from rebut_referee.core.verdict import Verdict, verdict_of
+from rebut_referee.text import one_line
+
+RESULT_VERSION = 1
+_OWN_FIELDS = {"id", "title", "severity", "failure", "seat", "quote", "disposition", "dismissed", "patched_at"}
+
+
+def final_verdict(flow: Flow) -> Verdict:
+    applied = (change for change in flow.ledger.changes or [] if change["state"] == "applied")
+    patched = {name: place for change in applied for name, place in change["patches"].items()}
+    return verdict_of(flow, patched, complete=flow.ledger.status == "complete")
+
+
+def result_of(ledger: Ledger) -> Json:
+    flow, opening, target = Flow(ledger), ledger.opening, ledger.target
+    verdict = final_verdict(flow)
+    answers = _answers(flow)
+    findings = [_finding(each, answers.get(each["id"], []), opening["memory"]["previous"]) for each in verdict.findings]
+    absent = [task for task in flow.tasks if task.progress.state == MISSING]
+    absent += [task for task in flow.unfinished if ledger.status != "running"]
+    missing = list(dict.fromkeys(task.seat for task in absent if task.kind in ("seat", "lead", "user", "check")))
+    return {
+        "version": RESULT_VERSION,
+        "run": opening["run"],
+        "protocol": ledger.protocol["name"],
+        "status": ledger.status,
+        "outcome": verdict.outcome,
+        "clear": verdict.clear,
+        "headline": _headline(ledger, verdict, missing),
+        "missing": missing,
+        "started": timestamp(opening["at"]),
+        "ended": timestamp(ledger.ending["at"]) if ledger.ending else None,
+        "target": {
+            **{name: target[name] for name in ("kind", "label", "paths", "base", "head", "left_out")},
+            "changed": ledger.ending.get("changed", []),
+        },
+        "findings": sorted(findings, key=lambda each: (not each["open"], LEVELS.index(each["level"]))),
+        "gone": _gone(ledger, verdict),
+        "sections": fill_blocks(ledger.protocol["show"], verdict.scope),
+        "calls": [_call(task, call, opening["at"]) for task in flow.tasks for call in task.progress.calls],
+        "edits": [_edit(change) for change in ledger.changes or []],
+        "gaps": [
+            {"seat": task.seat, "gap": gap}
+            for task in flow.tasks
+            for gap in items(field(task.progress.value, "coverage_gaps"))
+        ],
+        "notes": [*opening["warnings"], *ledger.notes, *_replacements(flow)],
+    }
+
+
+def timestamp(seconds: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
+
+
+def _headline(ledger: Ledger, verdict: Verdict, missing: list[str]) -> str:
+    if ledger.status == "complete":
+        return f"{verdict.outcome}: {verdict.meaning}"
+    if ledger.status == "running":
+        return "paused: /rebut resume goes on." if ledger.paused else "running: there is no verdict yet."
+    unnamed = [seat for seat in missing if f"{seat} is missing" not in ledger.reason]
+    owed = f" No report from: {', '.join(unnamed)}." if unnamed else ""
+    return one_line(f"{ledger.status}: {ledger.reason.rstrip('.')}.{owed} This is not a pass.")
+
+
+def _answers(flow: Flow) -> dict[str, list[Json]]:
+    """What later steps said about each numbered item, by its id."""
+    answers: dict[str, list[Json]] = {}
+    for task in (task for task in flow.tasks if task.progress.state == DONE):
+        for name, shape in task.step.get("returns", {}).get("fields", {}).items():
+            for row in items(task.progress.value.get(name)):
+                if isinstance(field(row, "id"), str):
+                    answers.setdefault(row["id"], []).append(_answer(task, shape["of"]["fields"], row))
+    return answers
+
+
+def _answer(task: Task, fields: Json, row: Json) -> Json:
+    def of_type(kind: str) -> list[object]:
+        return [row[name] for name, shape in fields.items() if shape["type"] == kind and name != "id" and name in row]
+
+    return {
+        "step": task.step["id"],
+        "seat": task.seat,
+        "verdict": " ".join(map(spoken, of_type("one_of"))),
+        "text": " ".join(map(spoken, of_type("text"))),
+        "evidence": [_evidence(quote) for quotes in of_type("evidence") for quote in items(quotes)],
+        "patch": next(iter(of_type("patch")), None),
+    }
+
+
+def _finding(finding: Json, history: list[Json], previous: Json | None) -> Json:
+    seen_before = previous and any(same(trace_of(finding), old) for old in previous["findings"])
+    return {
+        **{name: finding[name] for name in ("id", "title", "severity", "disposition", "open", "seat", "dismissed")},
+        "level": level_of(finding["severity"]),
+        "failure": finding.get("failure", ""),
+        "details": {
+            name: value for name, value in finding.items() if isinstance(value, str) and name not in _OWN_FIELDS
+        },
+        "evidence": [_evidence(quote) for quote in finding["evidence"]],
+        "history": history,
+        "patched_at": finding["patched_at"],
+        "memory": None if not previous or not finding["open"] else "still-open" if seen_before else "new",
+    }
+
+
+def _evidence(quote: Json) -> Json:
+    return {name.lstrip("_"): value for name, value in quote.items()}
+
+
+def _gone(ledger: Ledger, verdict: Verdict) -> list[Json]:
+    """An unfinished run cannot tell that anything is gone."""
+    previous = ledger.opening["memory"]["previous"]
+    if not previous or ledger.status != "complete":
+        return []
+    traces = [trace_of(finding) for finding in verdict.findings]
+    return [
+        {**old, "run": previous["run"]} for old in previous["findings"] if not any(same(old, new) for new in traces)
+    ]
+
+
+def _call(task: Task, call: Json, opened: float) -> Json:
+    return {
+        "step": task.step["id"],
+        "seat": task.seat,
+        "round": task.round or None,
+        "role": task.casting.get("role"),
+        **{name: call.get(name) for name in ("state", "model", "program", "tokens", "cost")},
+        "repairs": call.get("repairs", 0),
+        "resumed": call.get("resumed", False),
+        "start": round(call["started"] - opened, 3),
+        "end": round(call["ended"] - opened, 3) if "ended" in call else None,
+    }
+
+
+def _edit(change: Json) -> Json:
+    from rebut_referee.core.differences import unified_diff
+
+    diff = unified_diff(change["path"], change["before"], change["after"])
+    return {"path": change["path"], "state": change["state"], "why": change["why"], "diff": diff}
+
+
+def _replacements(flow: Flow) -> list[str]:
+    notes = []
+    for task in flow.tasks:
+        for call in task.progress.calls:
+            if "program" in call:
+                notes.append(f"{task.seat} ran on `{call['program']}`; rebut cannot vouch that it is read-only.")
+            elif task.continues and not call.get("resumed"):
+                notes.append(
+                    f"{task.seat} could not be resumed. A replacement was given its earlier work: lower fidelity."
+                )
+    return list(dict.fromkeys(notes))

@@ -1,0 +1,24 @@
+"""Make text from users and models safe to show."""
+
+from __future__ import annotations
+
+import re
+
+_UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+
+
+def printable(text: str) -> str:
+    """Without terminal escapes, direction overrides or stray line ends. Tabs and LF stay."""
+    if text.replace("\n", "").replace("\t", "").isprintable():
+        return text
+    return re.sub(_UNPRINTABLE, "\ufffd", text.replace("\r\n", "\n"))
+
+
+def one_line(text: str, longest: int | None = None) -> str:
+    """So that it can neither pass for a line of ours nor move the cursor."""
+    line = printable(" ".join(text.split()))
+    return line if longest is None or len(line) <= longest else line[: longest - 1] + "…"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
