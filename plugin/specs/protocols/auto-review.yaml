@@ -100,10 +100,10 @@ steps:
       unsalvageable: {type: flag, about: true only if the plan must be started again}
     rules:
       - for: s in report.sections
-        require: not citations(s.body, target.text)
-        else: >-
-          The section "{s.heading}" cites a critic's item: {citations(s.body, target.text)}.
-          Write it so that it stands without this review.
+        let:
+          cited: citations(s.body, target.text, [p.id for p in raised.proposals])
+        require: not cited
+        else: 'The section "{s.heading}" cites a critic''s item: {cited}. Write it to stand without this review.'
 
   - id: for-the-user
     let:

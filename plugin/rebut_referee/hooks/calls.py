@@ -1,0 +1,90 @@
+"""Before the lead's tool calls: swap each ticket for the real call, built afresh."""
+
+from __future__ import annotations
+
+import json
+import re
+
+from rebut_referee.core.data import Json
+from rebut_referee.core.ledger import WAITING
+from rebut_referee.core.tasks import Task
+from rebut_referee.hooks.event import Event
+from rebut_referee.hooks.orders import call_for, order
+from rebut_referee.hooks.transcripts import TICKET
+from rebut_referee.runs.run import Run
+
+_CHECK_TIMEOUT_MS = 600_000
+
+
+def before_call(event: Event, run: Run) -> Json:
+    if event.tool in ("Agent", "SendMessage"):
+        return _seat_call(event, run)
+    command = event.input.get("command")
+    if event.tool != "Bash" or not isinstance(command, str):
+        return {}
+    if re.search(r"(?:\A|[;&|\n])[ \t]{0,20}rebut-answer\b", command):
+        from rebut_referee.hooks.questions import take_answer
+
+        return take_answer(event, run, command)
+    return _shell_call(event, run) if re.match(r"\s*rebut-(?:check|read)\b", command) else {}
+
+
+def _ticketed(event: Event, run: Run) -> Task | None:
+    """A hook that fires twice for one call finds its own claim."""
+    tickets = re.findall(TICKET, json.dumps(event.input))
+    tasks = (task for task in run.flow.unfinished if run.running and task.ticket in tickets)
+    return next(
+        (task for task in tasks if task.progress.state == WAITING or task.progress.claim.get("call") == event.call),
+        None,
+    )
+
+
+def _seat_call(event: Event, run: Run) -> Json:
+    task = _ticketed(event, run)
+    if task is None or task.kind != "seat":
+        return (
+            event.deny("That is not an open ticket. Only the referee briefs a seat; wait for its orders.")
+            if _is_ours(event, run)
+            else {}
+        )
+    tool, call = call_for(run, task, f"ticket {task.ticket}")
+    if tool != event.tool:
+        return event.deny(f"That ticket is for another tool:\n{order(tool, call)}")
+    from rebut_referee.core.briefs import brief
+
+    _, call = call_for(run, task, brief(task, run.ledger.protocol, resumed=tool == "SendMessage"))
+    if tool == "Agent" and (model := run.model_for(task)):
+        call["model"] = model
+    if task.progress.state == WAITING:
+        run.record("claimed", task, call=event.call, agent=call.get("to"))
+    return event.allow(call)
+
+
+def _is_ours(event: Event, run: Run) -> bool:
+    """Whether a call without an open ticket reaches for a seat. The lead's other agents are its own business."""
+    calls = [call for task in run.flow.tasks for call in task.progress.calls]
+    seats = [call[key] for call in calls for key in ("agent", "teammate") if key in call]
+    text = str(event.input.get("prompt") or event.input.get("message"))
+    tickets = re.findall(TICKET, json.dumps(event.input))
+    return (
+        str(event.input.get("subagent_type")).startswith(("rebut:", "rebut-"))
+        or event.input.get("to") in [*seats, "*"]
+        or "[rebut] brief" in text
+        or bool(re.fullmatch(TICKET, text.strip()))
+        or any(task.ticket in tickets for task in run.flow.tasks)
+    )
+
+
+def _shell_call(event: Event, run: Run) -> Json:
+    task = _ticketed(event, run)
+    if task is None or task.kind == "seat":
+        return event.deny("That is not an open ticket. Wait for the referee's orders.")
+    if task.kind != "check":
+        from rebut_referee.hooks.questions import show_inputs
+
+        return show_inputs(event, run, task)
+    from rebut_referee.core.checks import proving
+
+    run.record("claimed", task, call=event.call)
+    command = proving(str(task.value_of("check")), task.ticket, None if event.cwd == run.project else run.project)
+    return event.rewrite({"command": command, "description": "Run the check", "timeout": _CHECK_TIMEOUT_MS})

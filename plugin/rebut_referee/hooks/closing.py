@@ -1,0 +1,53 @@
+"""Hand the lead a finished run's result, then send its agents home."""
+
+from __future__ import annotations
+
+from rebut_referee.core.data import Json
+from rebut_referee.core.expressions import scopes
+from rebut_referee.core.ledger import LAUNCHED
+from rebut_referee.core.result import final_verdict, result_of
+from rebut_referee.core.summary import summary
+from rebut_referee.core.templates import fill
+from rebut_referee.hooks.event import Event
+from rebut_referee.hooks.orders import order, with_loading_hint
+from rebut_referee.runs.run import Run
+from rebut_referee.text import one_line
+
+_RESULT = "result"
+
+
+def close(event: Event, run: Run, *, user_spoke: bool = False) -> Json:
+    """Teammates stay until the user has answered the question that comes with the result, if there is one."""
+    dismissals = dismissal_orders(run)
+    if _RESULT in run.ledger.told or (run.ledger.paused and run.ledger.status != "cancelled"):
+        if not user_spoke:
+            return {}
+        event.session.close()
+        unseen = "" if _RESULT in run.ledger.told else result_of(run.ledger)["headline"]
+        return event.tell("\n".join(["[rebut] The run is over.", *dismissals]) if dismissals else "", unseen)
+    result, afterwards = result_of(run.ledger), _afterwards(run)
+    run.record("told", what=[_RESULT])
+    if not (dismissals and afterwards):
+        event.session.close()
+        afterwards += dismissals
+    lines = [f"[rebut] Result: {summary(result)}", "Show the user this, verdict first and unsoftened.", *afterwards]
+    return event.tell("\n".join(lines), f"{result['protocol']} — {result['headline']}")
+
+
+def dismissal_orders(run: Run) -> list[str]:
+    """For teammates, which idle until they are stopped, and for seats that are still at work."""
+    calls = [call for task in run.flow.tasks for call in task.progress.calls]
+    agents = [call["agent"] for call in calls if "agent" in call and run.ledger.host["teams"]]
+    agents += [
+        task.progress.agent for task in run.flow.unfinished if task.progress.state == LAUNCHED and task.progress.agent
+    ]
+    return with_loading_hint([order("TaskStop", {"task_id": agent}) for agent in dict.fromkeys(agents)])
+
+
+def _afterwards(run: Run) -> list[str]:
+    if run.ledger.status != "complete":
+        return []
+    edited = any(change["state"] == "applied" for change in run.ledger.changes or [])
+    scope = {**final_verdict(run.flow).scope, "edited": edited}
+    said = (fill(each["say"], inner) for each in run.ledger.protocol["afterwards"] for inner in scopes(each, scope))
+    return [one_line(line, 400) for line in said]

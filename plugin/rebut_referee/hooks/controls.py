@@ -1,0 +1,87 @@
+"""/rebut: list the protocols, or act on a run."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+
+from rebut_referee.core.data import Json
+from rebut_referee.core.result import result_of
+from rebut_referee.core.summary import summary
+from rebut_referee.errors import RefusalError
+from rebut_referee.hooks.closing import dismissal_orders
+from rebut_referee.hooks.event import Event
+from rebut_referee.hooks.orders import next_orders
+from rebut_referee.hooks.starting import host_facts
+from rebut_referee.project.config import load_config
+from rebut_referee.runs import advance, editing
+from rebut_referee.runs.run import Run
+from rebut_referee.store.folders import find_run
+from rebut_referee.text import one_line
+
+_USAGE = "/rebut status | resume | cancel | apply | undo, each with a run's id or for the latest"
+
+
+def control(event: Event) -> Json:
+    action, *rest = event.text("command_args").split() or [""]
+    if not action:
+        lines = [f"  {line}" for line in event.installed("bundle")["menu"]]
+        return _show(event, "\n".join(["the protocols:", *lines, _USAGE]))
+    if action not in _ACTIONS or len(rest) > 1:
+        raise RefusalError(f"cannot do {one_line(event.text('command_args'), 60)!r}", _USAGE)
+    own = None if rest else event.session.last_run()
+    with Run(own if own and os.path.isdir(own) else find_run(event.project, *rest)) as run:
+        return _ACTIONS[action](event, run)
+
+
+def _show(event: Event, text: str) -> Json:
+    return event.tell(f"[rebut] Show the user this, as it is: {text}")
+
+
+def _status(event: Event, run: Run) -> Json:
+    waiting = ", ".join(f"{task.seat} ({task.step['id']})" for task in run.flow.unfinished) if run.running else ""
+    return _show(event, summary(result_of(run.ledger)) + (f"\n  Waiting for: {waiting}." if waiting else ""))
+
+
+def _resume(event: Event, run: Run) -> Json:
+    if "session" not in run.ledger.host:
+        raise RefusalError("that run was started from the shell", f"rebut run --resume {run.ledger.opening['run']}")
+    if event.session.open_run() not in (None, run.folder):
+        raise RefusalError("another run is open in this conversation", "/rebut cancel ends it")
+    same = run.ledger.host["session"] == event.session.identity
+    # A seat may still be at work here; the next Stop tells.
+    advance.resume(
+        run, agents_live=same, still_working=same and run.running, host=host_facts(event, load_config(event.project))
+    )
+    event.session.mark(run=run.folder)
+    return next_orders(event, run, again=True, preface="The run goes on.")
+
+
+def _cancel(event: Event, run: Run) -> Json:
+    if not run.running:
+        raise RefusalError(f"no run is open; the latest is {run.ledger.status}")
+    advance.end(run, "cancelled", "the user cancelled it")
+    if event.session.open_run() == run.folder:
+        return next_orders(event, run)
+    return _show(event, summary(result_of(run.ledger)))
+
+
+def _editing(verb: str, act: Callable[[Run], list[str]]) -> Callable[[Event, Run], Json]:
+    def edit(event: Event, run: Run) -> Json:
+        done = f"{verb} the edits to {one_line(', '.join(act(run)))}."
+        dismissals = []
+        if event.session.open_run() == run.folder:
+            dismissals = dismissal_orders(run)
+            event.session.close()
+        return event.tell("\n".join([f"[rebut] Tell the user: {done}", *dismissals]), done)
+
+    return edit
+
+
+_ACTIONS = {
+    "status": _status,
+    "resume": _resume,
+    "cancel": _cancel,
+    "apply": _editing("applied", editing.apply),
+    "undo": _editing("took back", editing.undo),
+}

@@ -1,0 +1,74 @@
+"""A hook event, and the replies that Claude Code understands."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from rebut_referee.core.data import Json
+from rebut_referee.store.sessions import Session
+from rebut_referee.text import printable
+
+
+class Event:
+    def __init__(self, payload: Json, home: str, layout: str) -> None:
+        self.payload = payload
+        self.home = home
+        """The folder of this install's hooks."""
+        self.name = self.text("hook_event_name")
+        self.tool = self.text("tool_name")
+        self.call = self.text("tool_use_id")
+        self.agent = self.text("agent_id")
+        self.input = self.record("tool_input")
+        self.response = self.record("tool_response")
+        self.session = Session(self.text("session_id"), layout)
+
+    def text(self, name: str) -> str:
+        value = self.payload.get(name)
+        return value if isinstance(value, str) else ""
+
+    def record(self, name: str) -> Json:
+        value = self.payload.get(name)
+        return value if isinstance(value, dict) else {}
+
+    @property
+    def project(self) -> str:
+        return os.path.realpath(os.environ.get("CLAUDE_PROJECT_DIR") or self.text("cwd"))
+
+    @property
+    def cwd(self) -> str:
+        return os.path.realpath(self.text("cwd") or self.project)
+
+    @property
+    def plan_mode(self) -> bool:
+        return self.text("permission_mode") == "plan"
+
+    def installed(self, name: str) -> Json:
+        """One of the JSON files that the generator put beside the hooks."""
+        with open(os.path.join(self.home, f"{name}.json"), encoding="utf-8") as file:
+            return dict(json.load(file))
+
+    def tell(self, lead: str = "", user: str = "") -> Json:
+        reply = self._specific(additionalContext=lead) if lead else {}
+        return {**reply, "systemMessage": f"rebut: {printable(user)}"} if user else reply
+
+    def decide(self, decision: str, reason: str) -> Json:
+        return self._specific(permissionDecision=decision, permissionDecisionReason=printable(reason))
+
+    def deny(self, reason: str) -> Json:
+        return self.decide("deny", reason if reason.startswith("[rebut]") else f"[rebut] {reason}")
+
+    def allow(self, instead: Json) -> Json:
+        """Only for a call whose whole input the referee wrote."""
+        return self._specific(permissionDecision="allow", updatedInput=instead)
+
+    def rewrite(self, instead: Json) -> Json:
+        """The user's ordinary permissions then judge the new call."""
+        return self._specific(updatedInput=instead)
+
+    def _specific(self, **fields: object) -> Json:
+        return {"hookSpecificOutput": {"hookEventName": self.name, **fields}}
+
+
+def block(reason: str) -> Json:
+    return {"decision": "block", "reason": printable(reason)}

@@ -1,0 +1,67 @@
+"""What a seat may not do. A guard only ever denies: all else is left to the user's permissions."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from rebut_referee.core.operations import covers, items
+from rebut_referee.core.tasks import Task
+from rebut_referee.hooks.event import Event
+from rebut_referee.project.files import inside, is_protected
+from rebut_referee.runs.run import Run
+from rebut_referee.store.folders import state_folder
+
+_READING = ("Read", "Grep", "Glob")
+_WRITING = ("Write", "Edit", "MultiEdit", "NotebookEdit")
+_HARMLESS = ("WebFetch", "WebSearch", "ToolSearch")
+_BLIND = "Run logs and transcripts are closed to seats while a run is open. Search inside the project."
+
+
+def objection(event: Event, run: Run, task: Task) -> str:
+    """Why the seat may not make this call, or ""."""
+    if event.tool in _READING:
+        return _BLIND if _reaches_records(event) else ""
+    if event.tool == "SendMessage":
+        return "Seats reach each other only through the referee. End your turn with your report as the final message."
+    if event.tool in _HARMLESS:
+        return ""
+    if "writes" not in task.step or task.progress.finished or event.tool not in (*_WRITING, "Bash"):
+        return f"This seat may not use {event.tool} now."
+    if event.tool == "Bash":
+        command = str(event.input.get("command"))
+        return _BLIND if any(folder in command for folder in _record_folders(event)) else ""
+    return _write_objection(event, run, task)
+
+
+def _write_objection(event: Event, run: Run, task: Task) -> str:
+    given = str(event.input.get("file_path") or event.input.get("notebook_path"))
+    path = inside(run.project, os.path.join(event.cwd, os.path.expanduser(given)))
+    allowed = items(task.value_of("writes"))
+    frozen = [file["path"] for file in run.ledger.target["files"]]
+    if path is None or not covers(allowed, path):
+        return f"{path or given} is outside this seat's paths ({', '.join(allowed)})."
+    return f"{path} is not a seat's to change." if is_protected(path) or path in frozen else ""
+
+
+def _record_folders(event: Event) -> list[str]:
+    transcripts = os.path.dirname(event.text("transcript_path"))
+    return [os.path.realpath(folder) for folder in (state_folder(), transcripts) if folder]
+
+
+def _reaches_records(event: Event) -> bool:
+    """A search reaches all that lies below its folder, and a pattern can lead out of that folder."""
+    given = os.path.join(
+        event.cwd, os.path.expanduser(str(event.input.get("file_path") or event.input.get("path") or ""))
+    )
+    pattern = os.path.expanduser(str(event.input.get("pattern", ""))) if event.tool == "Glob" else ""
+    if "\0" in given + pattern:
+        return False
+    spelt = os.path.join(given, os.path.dirname(re.split(r"[*?\[{]", pattern)[0]))
+    start = os.path.realpath(spelt)
+    folders = _record_folders(event)
+    if any(os.path.commonpath([start, folder]) in (start, folder) for folder in folders):
+        return True
+    # Background agents' output files lie under the temporary folder, in one named for the session.
+    outputs = os.path.join(os.path.realpath(os.environ.get("TMPDIR") or "/tmp"), f"claude-{os.getuid()}")
+    return event.session.identity in spelt or os.path.commonpath([start, outputs]) in (start, outputs)

@@ -1,0 +1,70 @@
+"""After the lead's tool calls: a ticket is spent only now that its call has really run."""
+
+from __future__ import annotations
+
+from rebut_referee.core.data import Json
+from rebut_referee.core.ledger import LAUNCHED
+from rebut_referee.core.tasks import Task
+from rebut_referee.hooks.event import Event
+from rebut_referee.hooks.orders import next_orders
+from rebut_referee.runs.run import Run
+from rebut_referee.text import one_line
+
+_OUTPUT_READ = 30_000
+
+
+def after_call(event: Event, run: Run) -> Json:
+    if event.tool == "AskUserQuestion":
+        from rebut_referee.hooks.turns import hear_user
+
+        return hear_user(event, run) or {}
+    task = _claimant(event, run)
+    if task and task.kind == "seat":
+        _launched(event, run, task)
+    elif task and task.kind == "check":
+        _checked(event, run, task)
+    elif task:
+        run.record(task=task, **task.progress.claim["verdict"])
+    return next_orders(event, run)
+
+
+def after_failure(event: Event, run: Run) -> Json:
+    task, error = _claimant(event, run), event.text("error")
+    if event.payload.get("is_interrupt") and run.running:
+        run.record("paused")
+    elif task and task.kind == "check" and error.startswith("Exit code"):
+        _checked(event, run, task)
+    elif task and (task.kind != "seat" or "permission rule" in error):
+        run.record("released", task, why=one_line(error, 200))
+    elif task:
+        run.record("died", task, why=one_line(error, 200), agent=task.progress.claim["agent"])
+    return next_orders(event, run)
+
+
+def _claimant(event: Event, run: Run) -> Task | None:
+    return next((task for task in run.flow.unfinished if task.progress.claim.get("call") == event.call), None)
+
+
+def _launched(event: Event, run: Run, task: Task) -> None:
+    response, resumed = event.response, task.progress.claim["agent"]
+    if response.get("success") is False:
+        run.record("interrupted", task, agent=resumed)
+        return
+    teammate = response.get("name") if response.get("status") == "teammate_spawned" else None
+    call = {"agent": resumed or response.get("agentId"), "model": response.get("resolvedModel"), "teammate": teammate}
+    run.record("launched", task, call={**call, "resumed": bool(resumed)})
+    if task.progress.state == LAUNCHED and (response.get("status") == "completed" or "inlineHandback" in response):
+        run.record("died", task, why="it ended without a report")
+
+
+def _checked(event: Event, run: Run, task: Task) -> None:
+    from rebut_referee.core.checks import check_result
+    from rebut_referee.hooks.transcripts import tail
+
+    response = event.response
+    output = event.text("error") or str(response.get("stdout", ""))
+    if isinstance(response.get("persistedOutputPath"), str):
+        # Long output reaches the hook without its end, where the mark is.
+        output = tail(response["persistedOutputPath"], _OUTPUT_READ)
+    finished = not (response.get("interrupted") or response.get("backgroundTaskId"))
+    run.record("finished", task, value=check_result(output, task.ticket, finished=finished))

@@ -1,0 +1,104 @@
+"""Events from inside an agent: tell whether it is a seat, guard its tools, and take its report."""
+
+from __future__ import annotations
+
+from rebut_referee.core.data import Json
+from rebut_referee.core.ledger import LAUNCHED
+from rebut_referee.core.tasks import Task
+from rebut_referee.hooks import transcripts
+from rebut_referee.hooks.event import Event, block
+from rebut_referee.runs.run import Run
+from rebut_referee.text import one_line
+
+RECEIPT = "[rebut] My report is with the referee."
+
+
+def before_tool(event: Event, run: Run) -> Json:
+    task = _task_of(event, run)
+    if task is None:
+        return {}
+    if event.tool == "SubagentHandback":
+        # The lead needs the result, not the reports: a receipt saves its context, and keeps it from relaying them.
+        repair = _submit(event, run, task, str(event.input.get("message")))
+        return event.deny(repair) if repair else event.rewrite({"message": RECEIPT})
+    from rebut_referee.hooks.guards import objection
+
+    if not (reason := objection(event, run, task)):
+        return {}
+    if "writes" in task.step:
+        run.record("noted", note=f"{task.seat} was denied {event.tool}: {one_line(reason, 200)}")
+    return event.deny(reason)
+
+
+def on_stop(event: Event, run: Run) -> Json:
+    task, reply = _task_of(event, run), event.text("last_assistant_message")
+    if task and reply == RECEIPT and task.progress.finished:
+        # When the report was handed back, the transcript may not have been written yet.
+        run.record("measured", of=task.key, usage=_usage(event, task))
+    if task is None or reply == RECEIPT or _is_about_an_earlier_brief(event, task):
+        return {}
+    repair = _submit(event, run, task, reply)
+    return block(repair) if repair else {}
+
+
+def on_death(event: Event, run: Run) -> Json:
+    if (task := _task_of(event, run)) and _is_working(event, task):
+        run.record("died", task, why=one_line(event.text("last_assistant_message") or "it failed", 200))
+    return {}
+
+
+def on_idle(event: Event, run: Run) -> Json:
+    task = _task_of(event, run)
+    if task and _is_working(event, task) and not _is_about_an_earlier_brief(event, task):
+        run.record("died", task, why="it went idle without a report")
+    return {}
+
+
+def _submit(event: Event, run: Run, task: Task, reply: str) -> str:
+    if not run.running or not _is_working(event, task):
+        return ""
+    from rebut_referee.core.reports import repair_request
+
+    faults = run.submit(task, reply, _usage(event, task))
+    return repair_request(faults) if faults else ""
+
+
+def _usage(event: Event, task: Task) -> Json:
+    return transcripts.usage(transcripts.tail(transcripts.agent_transcript(event)), task.ticket)
+
+
+def _is_working(event: Event, task: Task) -> bool:
+    return task.progress.state == LAUNCHED and task.progress.agent == event.agent
+
+
+def _is_about_an_earlier_brief(event: Event, task: Task) -> bool:
+    """An agent can stop more than once for one brief, and late, when its next is already on the way."""
+    if not task.progress.calls[-1].get("resumed"):
+        return False
+    briefed = transcripts.tickets_briefed(transcripts.tail(transcripts.agent_transcript(event)))
+    return bool(briefed) and task.ticket not in briefed
+
+
+def _task_of(event: Event, run: Run) -> Task | None:
+    """The agent's latest task. In the foreground it is at work before the lead's call returns its id."""
+    known = [task for task in run.flow.tasks if any(call.get("agent") == event.agent for call in task.progress.calls)]
+    claimed = [
+        task
+        for task in run.flow.unfinished
+        if task.kind == "seat" and task.progress.claim and task.progress.state != LAUNCHED
+    ]
+    task = next((task for task in claimed if task.progress.claim["agent"] == event.agent), None)
+    if task is None and not known and claimed and event.text("agent_type"):
+        task = _launched_as(event, claimed)
+    if task is not None and run.running:
+        run.record("launched", task, call={"agent": event.agent, "resumed": bool(task.progress.claim["agent"])})
+        return task
+    return next((task for task in known if _is_working(event, task)), known[-1] if known else None)
+
+
+def _launched_as(event: Event, claimed: list[Task]) -> Task | None:
+    record = transcripts.launch_record(event)
+    if "toolUseId" in record:
+        return next((task for task in claimed if task.progress.claim["call"] == record["toolUseId"]), None)
+    tickets = transcripts.tickets_briefed(transcripts.tail(transcripts.agent_transcript(event)))[:1]
+    return next((task for task in claimed if task.ticket in tickets), None)

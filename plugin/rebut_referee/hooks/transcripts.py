@@ -1,0 +1,91 @@
+"""What only Claude Code's transcripts can tell: which ticket an agent holds, its tokens, the plan file."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import re
+from collections.abc import Iterator
+
+from rebut_referee.core.data import Json
+from rebut_referee.core.operations import field
+from rebut_referee.hooks.event import Event
+
+TICKET = r"ticket ([0-9a-f]{6})"
+_READ_AT_MOST = 8_000_000
+_TOKEN_KINDS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens")
+
+
+def tail(path: str, size: int = _READ_AT_MOST) -> str:
+    with contextlib.suppress(OSError, ValueError):
+        if os.path.isfile(path):
+            with open(path, "rb") as file:
+                file.seek(max(0, os.path.getsize(path) - size))
+                return file.read(size).decode("utf-8", "replace")
+    return ""
+
+
+def entries(text: str, holding: str) -> Iterator[Json]:
+    """Only lines that hold the given words are parsed; most of a transcript is of no interest."""
+    for line in text.split("\n"):
+        if holding in line:
+            with contextlib.suppress(ValueError, TypeError, RecursionError):
+                yield dict(json.loads(line))
+
+
+def agent_transcript(event: Event) -> str:
+    beside = os.path.join(
+        event.text("transcript_path").removesuffix(".jsonl"), "subagents", f"agent-{event.agent}.jsonl"
+    )
+    return event.text("agent_transcript_path") or beside
+
+
+def launch_record(event: Event) -> Json:
+    """Written before the agent's first tool call, which its transcript may not be."""
+    return next(
+        entries(tail(agent_transcript(event).removesuffix(".jsonl") + ".meta.json").replace("\n", " "), "{"), {}
+    )
+
+
+def tickets_briefed(transcript: str) -> list[str]:
+    """From the first line of each brief that was put to the agent, not from anything that it said or read."""
+    messages = (
+        field(entry.get("message"), "content")
+        for entry in entries(transcript, "[rebut] brief")
+        if entry.get("type") == "user"
+    )
+    briefs = (re.search(rf"\[rebut\] brief \S+\n{TICKET}", text) for text in messages if isinstance(text, str))
+    return [brief[1] for brief in briefs if brief]
+
+
+def usage(transcript: str, ticket: str) -> Json:
+    """Since the brief with this ticket. A message fills several lines, and counts once."""
+    replies = entries(transcript[max(0, transcript.find(f"ticket {ticket}")) :], '"usage"')
+    used = {
+        str(field(entry.get("message"), "id")): entry.get("message")
+        for entry in replies
+        if entry.get("type") == "assistant"
+    }
+    counts = [field(field(message, "usage"), kind) for message in used.values() for kind in _TOKEN_KINDS]
+    models = [model for message in used.values() if isinstance(model := field(message, "model"), str)]
+    return {"tokens": sum(count for count in counts if isinstance(count, int)), "model": models[-1]} if models else {}
+
+
+def plan_file(event: Event) -> str | None:
+    attachments = (entry.get("attachment") for entry in entries(tail(event.text("transcript_path")), "planFilePath"))
+    paths = [path for attachment in attachments if isinstance(path := field(attachment, "planFilePath"), str)]
+    return os.path.realpath(paths[-1]) if paths else None
+
+
+def was_interrupted(event: Event) -> bool:
+    """Whether the last thing that the user did was to press Esc, for which there is no hook."""
+    turns = [
+        entry
+        for entry in entries(tail(event.text("transcript_path"), 200_000), '"message"')
+        if entry.get("type") in ("user", "assistant")
+    ]
+    content = field(turns[-1].get("message"), "content") if turns else None
+    return isinstance(content, list) and any(
+        str(field(part, "text")).startswith("[Request interrupted by user") for part in content
+    )

@@ -1,0 +1,82 @@
+"""Where state lives: a folder for each project, and in it one for each run."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import time
+
+from rebut_referee import limits
+from rebut_referee.core.chance import token
+from rebut_referee.errors import RefusalError
+
+
+def state_folder() -> str:
+    """launch.sh works this out the same way."""
+    shared = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
+    return os.environ.get("REBUT_STATE_DIR") or os.path.join(shared, "rebut")
+
+
+def private_folder(*parts: str) -> str:
+    os.makedirs(state_folder(), mode=0o700, exist_ok=True)
+    folder = state_folder()
+    for part in parts:
+        folder = os.path.join(folder, part)
+        os.makedirs(folder, mode=0o700, exist_ok=True)
+    return folder
+
+
+def project_folder(project: str) -> str:
+    return os.path.join(state_folder(), "projects", token(os.fsencode(project), size=8))
+
+
+def new_run_folder(project: str, now: float) -> str:
+    """Its name is the run's id, and ids sort by time."""
+    parent = private_folder("projects", os.path.basename(project_folder(project)))
+    tick = int(now % 1 * 0xF000)
+    while True:
+        folder = os.path.join(parent, f"{time.strftime('%Y%m%d-%H%M%S', time.gmtime(now))}-{tick:04x}")
+        with contextlib.suppress(FileExistsError):
+            os.mkdir(folder, mode=0o700)
+            return folder
+        tick += 1
+
+
+def run_folders(project: str) -> list[str]:
+    """The newest first."""
+    folders = _entries(project_folder(project))
+    return sorted((folder for folder in folders if os.path.exists(os.path.join(folder, "log.jsonl"))), reverse=True)
+
+
+def find_run(project: str, run: str | None = None) -> str:
+    """The latest run's folder, or that of the one whose id starts or ends with `run`."""
+    folders = run_folders(project)
+    if not folders:
+        raise RefusalError("this project has no runs yet", "type /rebut in Claude Code to see the protocols")
+    if not run or run == "latest":
+        return folders[0]
+    matches = [folder for folder in folders if os.path.basename(folder).startswith(run) or folder.endswith(run)]
+    if len(matches) != 1:
+        raise RefusalError(
+            f"{'several runs match' if matches else 'no run matches'} {run!r}", "`rebut runs` lists them"
+        )
+    return matches[0]
+
+
+def prune(now: float) -> None:
+    import shutil
+
+    oldest = now - limits.KEEP_DAYS * 86400
+    for project in _entries(os.path.join(state_folder(), "projects")):
+        for run in _entries(project):
+            with contextlib.suppress(OSError):
+                if os.path.getmtime(os.path.join(run, "log.jsonl")) < oldest:
+                    shutil.rmtree(run)
+    for marker in _entries(os.path.join(state_folder(), "sessions")):
+        with contextlib.suppress(OSError):
+            if os.path.getmtime(marker) < oldest:
+                os.unlink(marker)
+
+
+def _entries(folder: str) -> list[str]:
+    return [os.path.join(folder, name) for name in os.listdir(folder)] if os.path.isdir(folder) else []
