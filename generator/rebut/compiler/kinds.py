@@ -1,0 +1,92 @@
+"""What the checker knows about a value: enough to resolve fields, and to catch a choice that cannot occur."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    fields: dict[str, Kind] = field(default_factory=dict)
+    element: Kind | None = None
+    choices: tuple[str, ...] = ()
+    fewest: int = 0
+
+    @property
+    def item(self) -> Kind:
+        return self.element or UNKNOWN
+
+    def plus(self, **more: Kind) -> Kind:
+        return record(**{**self.fields, **more}) if self.name == "record" else self
+
+
+UNKNOWN = Kind("unknown")
+"""Fits anywhere, so that one fault is reported once."""
+NOTHING = Kind("nothing")
+SCALAR = Kind("scalar")
+
+
+def record(**fields: Kind) -> Kind:
+    return Kind("record", fields)
+
+
+def plain_record(names: str) -> Kind:
+    return record(**dict.fromkeys(names.split(), SCALAR))
+
+
+def list_of(element: Kind, fewest: int = 0) -> Kind:
+    return Kind("list", element=element, fewest=fewest)
+
+
+def choice(*choices: str) -> Kind:
+    return Kind("scalar", choices=choices)
+
+
+def either(one: Kind, other: Kind) -> Kind:
+    if NOTHING in (one, other):
+        return other if one == NOTHING else one
+    if one.name != other.name:
+        return UNKNOWN
+    if one.name == "list":
+        return list_of(either(one.item, other.item))
+    if one.name == "record":
+        names = {**one.fields, **other.fields}
+        return record(
+            **{name: either(one.fields.get(name, NOTHING), other.fields.get(name, NOTHING)) for name in names}
+        )
+    return choice(*dict.fromkeys(one.choices + other.choices)) if one.choices and other.choices else Kind(one.name)
+
+
+TEXTS = list_of(SCALAR)
+LENS = plain_record("name text")
+TARGET = plain_record("kind label path text change base head").plus(
+    paths=TEXTS, tasks=list_of(plain_record("id text done"))
+)
+EVIDENCE = list_of(plain_record("path line quote source check"))
+PATCH = plain_record("path old new")
+YIELDS = {
+    "check": plain_record("passed summary output"),
+    "snapshot": record(changed=TEXTS, present=TEXTS, absent=TEXTS, diff=SCALAR),
+    "skills": record(found=list_of(plain_record("name text")), missing=TEXTS),
+    "stop": NOTHING,
+}
+
+SIGNATURES: dict[str, tuple[tuple[str, ...], Callable[[Kind], Kind]]] = {
+    "all": (("list",), lambda _: SCALAR),
+    "any": (("list",), lambda _: SCALAR),
+    "citations": (("text", "original", "list"), lambda _: TEXTS),
+    "distinct": (("list",), lambda _: SCALAR),
+    "find": (("list", "id"), lambda records: records.item),
+    "first": (("list",), lambda values: values.item),
+    "flatten": (("list",), lambda lists: list_of(lists.item.item)),
+    "group_of": (("list", "member"), lambda groups: groups.item),
+    "labelled": (("list",), lambda records: list_of(records.item.plus(label=SCALAR))),
+    "len": (("value",), lambda _: SCALAR),
+    "lens_named": (("list", "name"), lambda _: LENS),
+    "outside": (("list", "list"), lambda _: TEXTS),
+    "pick": (("list", '"field"…'), lambda records: records),
+    "section": (("text", "title"), lambda _: SCALAR),
+}
+"""For each of the referee's operations: its parameters, and its result's kind from its first argument's."""

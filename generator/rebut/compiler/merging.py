@@ -1,0 +1,114 @@
+"""Resolve `extends` and `use`, so that the compiler sees one whole spec."""
+
+from rebut.compiler.parts import Faults, Part
+from rebut.sources.diagnostics import suggest
+
+_ENTRY_POINTS = ("command", "skill")
+_ADDED_TO = ("findings", "show", "warnings", "journal", "afterwards", "edits", "rules")
+_KEYED_BY = {"steps": "id", "outcomes": "name"}
+
+
+def extended(base: Part, override: Part) -> Part:
+    """Under a new name it is a protocol of its own, which does not inherit the base's command or skill."""
+    if base.get("name") != override.get("name"):
+        base = base.holding({key: part for key, part in base.content.items() if key not in _ENTRY_POINTS})
+    return _merged(base, override, "")
+
+
+def _merged(base: Part, override: Part, key: str) -> Part:
+    if isinstance(base.content, dict) and isinstance(override.content, dict):
+        changed = {
+            name: _merged(base[name], part, name) if name in base else part for name, part in override.content.items()
+        }
+        return override.holding({**base.content, **changed})
+    if not (isinstance(base.content, list) and isinstance(override.content, list)):
+        return override
+    if key in _KEYED_BY:
+        return override.holding(_merged_by_name(base.content, override.content, key))
+    return override.holding(base.content + override.content) if key in _ADDED_TO else override
+
+
+def _merged_by_name(base: list[Part], override: list[Part], key: str) -> list[Part]:
+    def name(part: Part) -> str:
+        return str(part.get(_KEYED_BY[key]) or part.get("use", "").partition(".")[2])
+
+    changes = {name(part): part for part in override}
+    kept = [_merged(part, changes[name(part)], "") if name(part) in changes else part for part in base]
+    added = [part for part in override if name(part) not in map(name, base)]
+    # The first outcome that matches wins, and the base's last matches always.
+    return added + kept if key == "outcomes" else kept + added
+
+
+class Borrower:
+    """A borrowed step brings along its protocol's seats and shapes, unless the borrower has its own of that name."""
+
+    def __init__(self, specs: dict[str, Part], faults: Faults) -> None:
+        self._specs = specs
+        self._faults = faults
+
+    def resolved(self, spec: Part, chain: tuple[str, ...] = ()) -> Part:
+        lenders: list[Part] = []
+        content = dict(spec.content)
+        for key in ("steps", "findings", "outcomes"):
+            if key in spec:
+                content[key] = self._entries(spec[key], key, (*chain, spec.get("name")), lenders)
+        used = {part.value for step in every_step(spec.holding(content)) for part in seats_of(step)}
+        seats = {name: seat for lender in lenders for name, seat in lender.named("seats").items() if name in used}
+        shapes = {name: shape for lender in lenders for name, shape in lender.named("shapes").items()}
+        for name, seat in spec.named("seats").items():
+            seats[name] = _merged(seats[name], seat, "") if name in seats else seat
+        content["seats"] = spec.holding(seats)
+        content["shapes"] = spec.holding({**shapes, **spec.named("shapes")})
+        return spec.holding(content)
+
+    def _entries(self, entries: Part, key: str, chain: tuple[str, ...], lenders: list[Part]) -> Part:
+        found = []
+        for entry in entries.content:
+            whole = self._borrowed(entry, key, chain, lenders) if "use" in entry else entry
+            if whole and "steps" in whole:
+                whole = whole.holding({**whole.content, "steps": self._entries(whole["steps"], key, chain, lenders)})
+            found += [whole] if whole else []
+        return entries.holding(found)
+
+    def _borrowed(self, entry: Part, key: str, chain: tuple[str, ...], lenders: list[Part]) -> Part | None:
+        protocol, _, name = entry.get("use").partition(".")
+        if protocol in chain:
+            self._faults.add(
+                entry["use"], f'"{protocol}" borrows from itself', f"the cycle is {' → '.join([*chain, protocol])}"
+            )
+            return None
+        if protocol not in self._specs:
+            self._faults.add(
+                entry["use"], f'there is no protocol "{protocol}"', suggest(protocol, self._specs), word=protocol
+            )
+            return None
+        lender = self.resolved(self._specs[protocol], chain)
+        offered = _offered(lender, key)
+        if name not in offered:
+            self._faults.add(
+                entry["use"], f'"{protocol}" has no "{name}" among its {key}', suggest(name, offered), word=name
+            )
+            return None
+        lenders.append(lender)
+        dropped = ("use", "without", *entry.get("without", []))
+        return entry.holding(
+            {key: part for key, part in {**offered[name].content, **entry.content}.items() if key not in dropped}
+        )
+
+
+def every_step(spec: Part) -> list[Part]:
+    return [each for step in spec.each("steps") for each in (step, *step.each("steps"))]
+
+
+def seats_of(step: Part) -> list[Part]:
+    return [step["seat"]] if "seat" in step else step.each("seats")
+
+
+def _offered(lender: Part, key: str) -> dict[str, Part]:
+    if key == "findings":
+        # Known by the step whose list they are about.
+        return {
+            part.get("for", "").partition(" in ")[2].partition(".")[0].replace("_", "-"): part
+            for part in lender.each(key)
+        }
+    return {part.get(_KEYED_BY[key], ""): part for part in (every_step(lender) if key == "steps" else lender.each(key))}

@@ -1,0 +1,96 @@
+"""Compile one whole spec into the JSON that the referee runs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from rebut.compiler import kinds
+from rebut.compiler.endings import compile_ending
+from rebut.compiler.exposure import Exposure
+from rebut.compiler.expressions import Translator
+from rebut.compiler.kinds import SCALAR, Kind
+from rebut.compiler.ordering import compile_steps
+from rebut.compiler.parts import Faults, Part
+from rebut.compiler.reader import Reader
+from rebut.compiler.roles import Role
+from rebut.compiler.rules import check_outline, check_rules, entry_points
+from rebut.compiler.steps import Step
+from rebut_referee.core.data import Json
+
+COMPILED_VERSION = 1
+_SECONDS = {"s": 1, "m": 60, "h": 3600}
+
+
+@dataclass(frozen=True)
+class Protocol:
+    spec: Json
+    """As written, with `extends` and `use` resolved."""
+    compiled: Json
+    steps: list[Step]
+
+    @property
+    def name(self) -> str:
+        return str(self.spec["name"])
+
+
+def compile_protocol(spec: Part, roles: Mapping[str, Role], vocabulary: Json, faults: Faults) -> Protocol | None:
+    if not check_outline(spec, faults):
+        return None
+    arguments = {"hint": "<file>", "target": ["file"], "options": {}, **spec.get("arguments", {})}
+    names = _opening_names(arguments)
+    reads: set[str] = set()
+    warnings = Reader(Translator(dict(names), reads), faults).sayings(spec.each("warnings"))
+    steps = compile_steps(spec.each("steps"), spec, names, faults)
+    every = [each for step in steps for each in (step, *step.inner)]
+    reader = Reader(Translator(names, reads), faults)
+    ending = compile_ending(spec, every, reader, vocabulary)
+    seats = {name: _seat(part, reader) for name, part in spec.named("seats").items()}
+    check_rules(spec, every, roles, faults)
+    exposure = Exposure(steps)
+    exposure.check(faults)
+    exposure.mark_peers()
+    if faults.found:
+        return None
+    deadline = spec.get("deadline", "30m")
+    compiled = {
+        "version": COMPILED_VERSION,
+        **spec.plain("name", "description", "authority"),
+        "commands": [part.value for part in entry_points(spec)],
+        "builds": spec.get("builds", False),
+        "deadline": int(deadline[:-1]) * _SECONDS[deadline[-1]],
+        "calls": {"fewest": sum(map(_fewest_calls, steps)), "most": sum(map(most_calls, steps))},
+        "reads_lenses": "lenses" in reads.union(*(step.reads for step in every)),
+        "arguments": arguments,
+        "warnings": warnings,
+        "seats": seats,
+        "steps": [step.compiled for step in steps],
+        **ending,
+    }
+    return Protocol(spec.value, compiled, steps)
+
+
+def most_calls(step: Step) -> int:
+    if step.inner:
+        return int(step.compiled["repeat"]) * sum(map(most_calls, step.inner))
+    return int(step.compiled.get("max", len(step.seats)))
+
+
+def _fewest_calls(step: Step) -> int:
+    return 0 if "when" in step.compiled else step.fewest_seats + sum(map(_fewest_calls, step.inner))
+
+
+def _opening_names(arguments: Json) -> dict[str, Kind]:
+    options = {name: kinds.choice(*option.get("one_of", [])) for name, option in arguments["options"].items()}
+    after_bar = {arguments["after_bar"]: SCALAR} if "after_bar" in arguments else {}
+    args = Kind("record", {"words": SCALAR, **options, **after_bar})
+    return {
+        "target": kinds.TARGET,
+        "args": args,
+        "lenses": kinds.list_of(kinds.LENS),
+        "today": SCALAR,
+        "missing": kinds.TEXTS,
+    }
+
+
+def _seat(part: Part, reader: Reader) -> Json:
+    teammate = {"teammate": reader.template(part["teammate"])} if "teammate" in part else {}
+    return {**part.plain("role", "model", "stance", "fresh"), **teammate}

@@ -1,0 +1,204 @@
+"""The checker's rules that look at a protocol as a whole: its names, bounds, endings and authority."""
+
+import keyword
+import re
+from collections.abc import Mapping
+from itertools import pairwise
+
+from rebut.compiler.kinds import SIGNATURES
+from rebut.compiler.merging import every_step, seats_of
+from rebut.compiler.parts import Faults, Part
+from rebut.compiler.roles import SHELL_EXPANSION, SHELL_HINT, Role
+from rebut.compiler.steps import Step, spelt
+from rebut.sources.diagnostics import suggest
+from rebut.validation.names import TAKEN_NAMES
+from rebut_referee.core.data import LEAD, Expression
+from rebut_referee.core.expressions import evaluate
+
+AUTHORITIES = ("read-only", "propose", "change")
+_RESERVED = {
+    *("target", "args", "lenses", "today", "missing", "round", "previous", "seat", "report", "true", "false", "null"),
+    *("findings", "patched", "outcome", "meaning", "edited", *keyword.kwlist, *SIGNATURES),
+}
+_OUR_COMMANDS = ("rebut", "openspec-journal")
+_ONE_FILE = {"file", "plan"}
+_EDIT_TARGETS = {
+    "append": _ONE_FILE,
+    "replace": _ONE_FILE,
+    "extend": _ONE_FILE,
+    "rewrite": _ONE_FILE,
+    "create": {"change"},
+}
+
+
+def check_outline(spec: Part, faults: Faults) -> bool:
+    """Whether the spec is whole enough to compile."""
+    before = len(faults.found)
+    faults.require(spec, f'protocol "{spec.get("name")}"', "description", "authority", "steps", "outcomes")
+    if "command" not in spec and "skill" not in spec:
+        faults.add(spec["name"], "nothing starts this protocol", 'add "command" or "skill"')
+    if "skill" in spec:
+        faults.require(spec["skill"], "the skill", "name", "when")
+    for name, seat in spec.named("seats").items():
+        faults.require(seat, f'seat "{name}"', "role")
+    ids: set[str] = set()
+    for step in (step for step in every_step(spec) if faults.require(step, "this step", "id")):
+        if step.get("id") in ids or spelt(step.get("id")) in _RESERVED:
+            faults.add(step["id"], f'the name "{step.get("id")}" is taken', "choose another for this step")
+        ids.add(step.get("id"))
+    return len(faults.found) == before
+
+
+def entry_points(spec: Part) -> list[Part]:
+    return [*([spec["command"]] if "command" in spec else []), *([spec["skill"]["name"]] if "skill" in spec else [])]
+
+
+def check_rules(spec: Part, steps: list[Step], roles: Mapping[str, Role], faults: Faults) -> None:
+    _check_names(spec, roles, faults)
+    _check_bounds(steps, faults)
+    _check_outcomes(spec, faults)
+    _check_tools(spec, roles, faults)
+    _check_authority(spec, faults)
+    _check_edit_targets(spec, faults)
+    _check_programs(spec, faults)
+
+
+def _check_names(spec: Part, roles: Mapping[str, Role], faults: Faults) -> None:
+    for part in entry_points(spec):
+        if part.value in TAKEN_NAMES or part.value in _OUR_COMMANDS:
+            owner = "rebut" if part.value in _OUR_COMMANDS else "Claude Code"
+            faults.add(
+                part, f'{owner} has taken the name "{part.value}"', "choose another, or its own command would run"
+            )
+    for name, seat in spec.named("seats").items():
+        if name == LEAD:
+            faults.add(seat, f'"{LEAD}" is the main conversation, not a seat', f'use "ask: {LEAD}" in a step', key=True)
+        if seat.get("role") not in roles:
+            faults.add(seat["role"], f'"{seat.get("role")}" is not a role', suggest(seat.get("role"), roles))
+
+
+def _check_bounds(steps: list[Step], faults: Faults) -> None:
+    prefixes: set[str] = set()
+    for step in steps:
+        for opener, bound in (("for", "max"), ("steps", "repeat")):
+            if opener in step.part and bound not in step.part:
+                faults.add(
+                    step.part[opener],
+                    f'step "{step.id}" has no maximum',
+                    f'add "{bound}", so that its cost is known',
+                    key=True,
+                )
+        if "when" in step.compiled and _never(step.compiled["when"]):
+            faults.add(step.part["when"], f'step "{step.id}" can never run', "its condition is always false")
+        for prefix in (
+            shape["ids"] for shape in step.compiled.get("returns", {}).get("fields", {}).values() if "ids" in shape
+        ):
+            if prefix in prefixes:
+                faults.add(
+                    step.part["returns"],
+                    f'the ids "{prefix}" are already in use',
+                    "give each list its own prefix",
+                    key=True,
+                )
+            prefixes.add(prefix)
+    if not any(step.seats for step in steps) and steps and not faults.found:
+        faults.add(steps[0].part, "no step asks a seat, so nothing would be reviewed", 'add a step with "seat"')
+
+
+def _never(condition: Expression) -> bool:
+    if condition[0] == "and":
+        return any(_never(each) or ["not", each] in condition for each in condition[1:])
+    if condition[0] == "or":
+        return all(map(_never, condition[1:]))
+    return "'name'" not in repr(condition) and not evaluate(condition, {})
+
+
+def _check_outcomes(spec: Part, faults: Faults) -> None:
+    outcomes = spec.each("outcomes")
+    if outcomes and "when" in outcomes[-1]:
+        faults.add(
+            outcomes[-1]["when"],
+            "a run in which no condition holds has no outcome",
+            'end the list with an outcome that has no "when"',
+            key=True,
+        )
+    for earlier, later in pairwise(outcomes):
+        if "when" not in earlier:
+            faults.add(
+                later,
+                f'outcome "{later.get("name")}" can never be reached',
+                f'"{earlier.get("name")}" before it has no "when"',
+            )
+
+
+def _check_tools(spec: Part, roles: Mapping[str, Role], faults: Faults) -> None:
+    for step in every_step(spec):
+        for seat in (seat for seat in seats_of(step) if seat.value in spec.named("seats")):
+            role = roles.get(spec["seats"][seat.value].get("role"))
+            if role and role.writing_tools and "writes" not in step:
+                message = f'seat "{seat.value}" reviews, but its role "{role.name}" has {", ".join(role.writing_tools)}'
+                faults.add(seat, message, 'use a role that only reads, or give the step "writes"')
+
+
+def _check_authority(spec: Part, faults: Faults) -> None:
+    authority, options = spec.get("authority"), spec.get("arguments", {}).get("options", {})
+    building = [step[key] for step in every_step(spec) for key in ("writes", "check") if key in step]
+    writing = [spec[key] for key in ("edits", "status", "journal", "builds") if spec.get(key)]
+    if authority == "read-only":
+        for part in writing + building:
+            faults.add(
+                part,
+                f'a read-only protocol cannot have "{part.path[-1]}"',
+                'remove it, or set "authority: change"',
+                key=True,
+            )
+    elif building and not (spec.get("builds") and authority == "change"):
+        faults.add(
+            building[0],
+            f'"{building[0].path[-1]}" is for protocols that build',
+            'set "builds: true" and "authority: change"',
+            key=True,
+        )
+    if isinstance(authority, dict):
+        option = options.get(authority["option"], {})
+        if not set(option.get("one_of", [""])) <= set(AUTHORITIES) or not (
+            option.get("default") or option.get("required")
+        ):
+            faults.add(
+                spec["authority"],
+                f'"{authority["option"]}" is not an option that gives an authority',
+                f'give it a default, and "one_of" from {", ".join(AUTHORITIES)}',
+            )
+
+
+def _check_edit_targets(spec: Part, faults: Faults) -> None:
+    targets = set(spec.get("arguments", {}).get("target", ["file"]))
+    wanting = [
+        (edit[key], allowed) for edit in spec.each("edits") for key, allowed in _EDIT_TARGETS.items() if key in edit
+    ]
+    for part, allowed in wanting + ([(spec["status"], _ONE_FILE)] if "status" in spec else []):
+        if not targets <= allowed:
+            faults.add(
+                part,
+                f'"{part.path[-1]}" needs a target that is a {" or ".join(sorted(allowed))}',
+                'narrow "arguments.target"',
+                key=True,
+            )
+        elif part.value in ("proposal.md", "design.md", "tasks.md") and "change" in allowed:
+            faults.add(part, f'"{part.value}" is the change\'s own file', "give the report another name")
+
+
+def _check_programs(spec: Part, faults: Faults) -> None:
+    """A spec comes from a clone, so the only command that it may have run is one that the user typed."""
+    options = spec.get("arguments", {}).get("options", {})
+    typed = [f"args.{name}" for name, option in options.items() if option.get("required") and "default" not in option]
+    for step in every_step(spec):
+        if "check" in step and step.get("check") not in typed:
+            faults.add(
+                step["check"],
+                "a check must be a command that the user types",
+                "name a required option, such as args.check",
+            )
+    for part in spec.scalars():
+        if isinstance(part.content, str) and (found := re.search(SHELL_EXPANSION, part.content)):
+            faults.add(part, "this shell expansion would run a program", SHELL_HINT, word=found[0])
