@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.scripts import make_project
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
@@ -22,3 +24,14 @@ def home(tmp_path_factory, monkeypatch):
         monkeypatch.setenv(f"GIT_{who}_NAME", "test")
         monkeypatch.setenv(f"GIT_{who}_EMAIL", "test@example.invalid")
     return folder
+
+
+@pytest.fixture
+def repo(tmp_path):
+    """A small git repository with a plan, an OpenSpec change and a failing check."""
+    return make_project(tmp_path / "project")
+
+
+@pytest.fixture
+def project(repo):
+    return repo.root
