@@ -52,7 +52,7 @@ def _seat_call(event: Event, run: Run) -> Json:
         return event.deny(f"That ticket is for another tool:\n{order(tool, call)}")
     from rebut_referee.core.briefs import brief
 
-    _, call = call_for(run, task, brief(task, run.ledger.protocol, resumed=tool == "SendMessage"))
+    _, call = call_for(run, task, brief(task, run.flow, resumed=tool == "SendMessage"))
     if tool == "Agent" and (model := run.model_for(task)):
         call["model"] = model
     if task.progress.state == WAITING:
