@@ -1,0 +1,24 @@
+"""Which project a command in the shell is about."""
+
+import os
+from pathlib import Path
+
+from rebut.install.site import project_around
+from rebut_referee.store.folders import run_folders
+
+
+def current_project() -> str:
+    """Runs are filed under the folder where Claude Code was started, which need not be the repository's root."""
+    here = Path.cwd().resolve()
+    return next(
+        (str(folder) for folder in _up_to_the_root(here) if run_folders(str(folder))), str(project_around(here))
+    )
+
+
+def _up_to_the_root(start: Path) -> list[Path]:
+    """Outside a repository, the root is the project that `rebut install` would choose."""
+    folders = [start, *start.parents]
+    if (home := Path.home().resolve()) in start.parents:
+        folders = folders[: folders.index(home)]
+    root = next((folder for folder in folders if os.path.lexists(folder / ".git")), project_around(start))
+    return folders[: folders.index(root) + 1]

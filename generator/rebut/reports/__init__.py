@@ -1,0 +1,1 @@
+"""A run's result, in each format that a person or a program reads."""
