@@ -4,7 +4,7 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,6 +32,8 @@ class Command(NamedTuple):
     stdin: bytes = b""
     env: Mapping[str, str] | None = None
     status: int = 0
+    before: Callable[[], None] = lambda: None
+    """Puts back what the command changes. It is not timed."""
 
     def run(self) -> bytes:
         """Its output. Any other exit status is an error, since a command that fails is often fast."""
@@ -68,10 +70,12 @@ def time_ratio(command: Command, baseline: Command = BARE_PYTHON, rounds: int = 
 
 def peak_megabytes(command: Command) -> float:
     watched = command._replace(arguments=[PYTHON, "-S", "-c", _REPORT_PEAK, *command.arguments])
+    command.before()
     return int(watched.run()) / 1e6
 
 
 def _seconds(command: Command) -> float:
+    command.before()
     start = time.perf_counter()
     command.run()
     return time.perf_counter() - start

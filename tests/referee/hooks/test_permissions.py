@@ -28,7 +28,8 @@ def audit(event, arguments):
         touched.add(("write", arguments[1]))
 
 cited = [quote("SECRET=hunter2", 1, path) for path in (".env", "../outside.txt", "link.txt")]
-lens = {"critiques": [critique(evidence=each) for each in [*cited, quote("Each store must answer", 3, "docs/spikes.md")]]}
+cited.append(quote("Each store must answer", 3, "docs/spikes.md"))
+lens = {"critiques": [critique(evidence=each) for each in cited]}
 conversation = Conversation(Path(sys.argv[1]), script_for("debate", lens_review=lens))
 sys.addaudithook(audit)
 result = conversation.run(sys.argv[2])
