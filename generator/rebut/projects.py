@@ -1,10 +1,15 @@
-"""Which project a command in the shell is about."""
+"""Which project a command in the shell is about, and what its runs came to."""
 
 import os
 from pathlib import Path
 
 from rebut.install.site import project_around
+from rebut_referee.core.data import Json
+from rebut_referee.core.result import result_of
+from rebut_referee.errors import RefusalError
 from rebut_referee.store.folders import run_folders
+from rebut_referee.store.log import read_ledger
+from rebut_referee.store.recall import DAMAGE
 
 
 def current_project() -> str:
@@ -22,3 +27,12 @@ def _up_to_the_root(start: Path) -> list[Path]:
         folders = folders[: folders.index(home)]
     root = next((folder for folder in folders if os.path.lexists(folder / ".git")), project_around(start))
     return folders[: folders.index(root) + 1]
+
+
+def read_result(folder: str) -> Json:
+    try:
+        return result_of(read_ledger(folder))
+    except DAMAGE as error:
+        raise RefusalError(
+            f"the log of run {os.path.basename(folder)} is damaged ({type(error).__name__})", "start a new run"
+        ) from None

@@ -27,6 +27,7 @@ def trace_of(finding: Json) -> Json:
         **{name: finding[name] for name in ("id", "title", "severity")},
         "path": first.get("path") or first.get("source"),
         "quote": first.get("quote", ""),
+        "side": first.get("side", "new"),
     }
 
 

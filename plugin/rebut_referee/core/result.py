@@ -6,11 +6,12 @@ import time
 
 from rebut_referee.core.data import Json
 from rebut_referee.core.flow import Flow
-from rebut_referee.core.ledger import DONE, MISSING, Ledger
+from rebut_referee.core.histories import histories_of, published
+from rebut_referee.core.ledger import MISSING, Ledger
 from rebut_referee.core.memory import LEVELS, level_of, same, trace_of
 from rebut_referee.core.operations import field, items
-from rebut_referee.core.tasks import Task
-from rebut_referee.core.templates import fill_blocks, spoken
+from rebut_referee.core.templates import fill_blocks
+from rebut_referee.core.usage import calls_of, fidelity_notes, seats_of
 from rebut_referee.core.verdict import Verdict, verdict_of
 from rebut_referee.text import one_line
 
@@ -27,8 +28,8 @@ def final_verdict(flow: Flow) -> Verdict:
 def result_of(ledger: Ledger) -> Json:
     flow, opening, target = Flow(ledger), ledger.opening, ledger.target
     verdict = final_verdict(flow)
-    answers = _answers(flow)
-    findings = [_finding(each, answers.get(each["id"], []), opening["memory"]["previous"]) for each in verdict.findings]
+    histories, calls, previous = histories_of(flow), calls_of(flow), opening["memory"]["previous"]
+    findings = [_finding(each, histories.get(each["id"], []), previous) for each in verdict.findings]
     absent = [task for task in flow.tasks if task.progress.state == MISSING]
     absent += [task for task in flow.unfinished if ledger.status != "running"]
     missing = list(dict.fromkeys(task.seat for task in absent if task.kind in ("seat", "lead", "user", "check")))
@@ -48,16 +49,18 @@ def result_of(ledger: Ledger) -> Json:
             "changed": ledger.ending.get("changed", []),
         },
         "findings": sorted(findings, key=lambda each: (not each["open"], LEVELS.index(each["level"]))),
+        "previous": previous and previous["run"],
         "gone": _gone(ledger, verdict),
         "sections": fill_blocks(ledger.protocol["show"], verdict.scope),
-        "calls": [_call(task, call, opening["at"]) for task in flow.tasks for call in task.progress.calls],
+        "calls": calls,
+        "seats": seats_of(calls),
         "edits": [_edit(change) for change in ledger.changes or []],
         "gaps": [
             {"seat": task.seat, "gap": gap}
             for task in flow.tasks
             for gap in items(field(task.progress.value, "coverage_gaps"))
         ],
-        "notes": [*opening["warnings"], *ledger.notes, *_replacements(flow)],
+        "notes": [*opening["warnings"], *ledger.notes, *fidelity_notes(flow)],
     }
 
 
@@ -75,49 +78,21 @@ def _headline(ledger: Ledger, verdict: Verdict, missing: list[str]) -> str:
     return one_line(f"{ledger.status}: {ledger.reason.rstrip('.')}.{owed} This is not a pass.")
 
 
-def _answers(flow: Flow) -> dict[str, list[Json]]:
-    """What later steps said about each numbered item, by its id."""
-    answers: dict[str, list[Json]] = {}
-    for task in (task for task in flow.tasks if task.progress.state == DONE):
-        for name, shape in task.step.get("returns", {}).get("fields", {}).items():
-            for row in items(task.progress.value.get(name)):
-                if isinstance(field(row, "id"), str):
-                    answers.setdefault(row["id"], []).append(_answer(task, shape["of"]["fields"], row))
-    return answers
-
-
-def _answer(task: Task, fields: Json, row: Json) -> Json:
-    def of_type(kind: str) -> list[object]:
-        return [row[name] for name, shape in fields.items() if shape["type"] == kind and name != "id" and name in row]
-
-    return {
-        "step": task.step["id"],
-        "seat": task.seat,
-        "verdict": " ".join(map(spoken, of_type("one_of"))),
-        "text": " ".join(map(spoken, of_type("text"))),
-        "evidence": [_evidence(quote) for quotes in of_type("evidence") for quote in items(quotes)],
-        "patch": next(iter(of_type("patch")), None),
-    }
-
-
 def _finding(finding: Json, history: list[Json], previous: Json | None) -> Json:
     seen_before = previous and any(same(trace_of(finding), old) for old in previous["findings"])
     return {
         **{name: finding[name] for name in ("id", "title", "severity", "disposition", "open", "seat", "dismissed")},
+        "blocking": finding["blocking"],
         "level": level_of(finding["severity"]),
         "failure": finding.get("failure", ""),
         "details": {
             name: value for name, value in finding.items() if isinstance(value, str) and name not in _OWN_FIELDS
         },
-        "evidence": [_evidence(quote) for quote in finding["evidence"]],
+        "evidence": [published(quote) for quote in finding["evidence"]],
         "history": history,
         "patched_at": finding["patched_at"],
         "memory": None if not previous or not finding["open"] else "still-open" if seen_before else "new",
     }
-
-
-def _evidence(quote: Json) -> Json:
-    return {name.lstrip("_"): value for name, value in quote.items()}
 
 
 def _gone(ledger: Ledger, verdict: Verdict) -> list[Json]:
@@ -131,35 +106,8 @@ def _gone(ledger: Ledger, verdict: Verdict) -> list[Json]:
     ]
 
 
-def _call(task: Task, call: Json, opened: float) -> Json:
-    return {
-        "step": task.step["id"],
-        "seat": task.seat,
-        "round": task.round or None,
-        "role": task.casting.get("role"),
-        **{name: call.get(name) for name in ("state", "model", "program", "tokens", "cost")},
-        "repairs": call.get("repairs", 0),
-        "resumed": call.get("resumed", False),
-        "start": round(call["started"] - opened, 3),
-        "end": round(call["ended"] - opened, 3) if "ended" in call else None,
-    }
-
-
 def _edit(change: Json) -> Json:
     from rebut_referee.core.differences import unified_diff
 
     diff = unified_diff(change["path"], change["before"], change["after"])
     return {"path": change["path"], "state": change["state"], "why": change["why"], "diff": diff}
-
-
-def _replacements(flow: Flow) -> list[str]:
-    notes = []
-    for task in flow.tasks:
-        for call in task.progress.calls:
-            if "program" in call:
-                notes.append(f"{task.seat} ran on `{call['program']}`; rebut cannot vouch that it is read-only.")
-            elif task.continues and not call.get("resumed"):
-                notes.append(
-                    f"{task.seat} could not be resumed. A replacement was given its earlier work: lower fidelity."
-                )
-    return list(dict.fromkeys(notes))

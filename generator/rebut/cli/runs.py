@@ -1,0 +1,55 @@
+import json
+import os
+
+import click
+
+from rebut.projects import current_project, read_result
+from rebut.reports import wording
+from rebut.reports.as_text import aligned
+from rebut_referee.core.data import Json
+from rebut_referee.errors import RefusalError
+from rebut_referee.store.folders import run_folders
+from rebut_referee.text import one_line
+
+_COPIED = ("run", "protocol", "status", "outcome", "clear", "headline", "started")
+
+
+@click.command("runs")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(("text", "json")),
+    default="text",
+    show_default=True,
+    help="How to print them.",
+)
+def command(form: str) -> None:
+    """List this project's runs, the newest first."""
+    project = current_project()
+    runs = [_entry(folder) for folder in run_folders(project)]
+    if form == "json":
+        click.echo(json.dumps(runs, indent=2))
+    elif runs:
+        click.echo("\n".join(aligned([["RUN", "PROTOCOL", "RESULT", "OPEN", "TARGET"], *map(_row, runs)])).encode())
+    else:
+        click.echo(
+            f"No runs in {one_line(project)} yet. Type /rebut in Claude Code, or see `rebut run --help`.".encode()
+        )
+
+
+def _entry(folder: str) -> Json:
+    try:
+        result = read_result(folder)
+    except (RefusalError, OSError) as error:
+        why = error.message if isinstance(error, RefusalError) else error.strerror
+        unknown = dict.fromkeys((*_COPIED, "target", "open"))
+        return unknown | {"run": os.path.basename(folder), "status": "unreadable", "clear": False, "headline": why}
+    still_open, _ = wording.open_and_settled(result)
+    return {name: result[name] for name in _COPIED} | {"target": result["target"]["label"], "open": len(still_open)}
+
+
+def _row(run: Json) -> list[str]:
+    if run["status"] == "unreadable":
+        return [run["run"], "-", "unreadable", "-", f"({run['headline']})"]
+    outcome = wording.verdict(run)[0] + (" (clear)" if run["clear"] else "")
+    return [run["run"], run["protocol"], outcome, str(run["open"]), one_line(run["target"], 60)]
