@@ -1,0 +1,88 @@
+import math
+import re
+import sys
+
+import click
+
+from rebut.headless.progress import Progress
+from rebut.headless.seating import EVERY_SEAT
+from rebut.headless.starting import Terms, run_again, run_anew
+from rebut.projects import current_project
+from rebut.reports.formats import FORMATS, render
+from rebut_referee.core.flow import SEAT_NAME
+from rebut_referee.core.ledger import Ledger
+from rebut_referee.core.result import result_of
+from rebut_referee.errors import EmptyTargetError, RefusalError
+
+CLEAR, NEEDS_ATTENTION, INCOMPLETE = 0, 1, 3
+_SECONDS = {"s": 1, "m": 60, "h": 3600}
+
+
+@click.command("run", context_settings={"ignore_unknown_options": True})
+@click.argument("words", metavar="PROTOCOL ARGS...", nargs=-1, type=click.UNPROCESSED)
+@click.option("--format", "form", type=click.Choice(FORMATS), default="text", help="The form of the report.")
+@click.option("--apply", is_flag=True, help="Make the protocol's edits. Without it they are kept as a diff.")
+@click.option("--deadline", metavar="TIME", help="Stop after this long: 90s, 20m, 1h. By default, the protocol's own.")
+@click.option("--budget", metavar="USD", type=float, help="Stop when the Claude Code seats have spent this much.")
+@click.option("--seat-command", metavar="CMD", help="Run every seat on this shell command: brief in, report out.")
+@click.option("--seat", "seats", metavar="SEAT=CMD", multiple=True, help="Run one seat on this shell command.")
+@click.option("--resume", is_flag=True, help="Go on with the latest run, or with the one named in place of PROTOCOL.")
+def command(
+    words: tuple[str, ...],
+    form: str,
+    apply: bool,
+    deadline: str | None,
+    budget: float | None,
+    seat_command: str | None,
+    seats: tuple[str, ...],
+    resume: bool,
+) -> None:
+    """Run a review with no lead. ARGS are those of the protocol's command; `-` is standard input.
+
+    Exits 0 if clear, 1 if something needs attention, 2 on wrong use, and 3 if the review is incomplete.
+    """
+    if budget is not None and not 0 < budget < math.inf:
+        raise RefusalError("--budget must be a number of dollars above 0")
+    terms = Terms(_commands(seat_command, seats), apply, budget, None if deadline is None else _seconds(deadline))
+    progress = Progress(sys.stderr)
+    try:
+        ledger = _run(words, resume, terms, progress)
+    except EmptyTargetError as emptiness:
+        progress.say(f"incomplete: {emptiness.message}")
+        sys.exit(INCOMPLETE)
+    result = result_of(ledger)
+    if not ledger.ending["final"]:
+        progress.say(f"Stopped: {ledger.reason}. To go on: rebut run --resume {result['run']}")
+    click.echo(render(result, form).encode("utf-8", "replace"), nl=False)
+    sys.exit(INCOMPLETE if ledger.status != "complete" else CLEAR if result["clear"] else NEEDS_ATTENTION)
+
+
+def _run(words: tuple[str, ...], resume: bool, terms: Terms, progress: Progress) -> Ledger:
+    if resume and len(words) > 1:
+        raise RefusalError("--resume takes a run's id, and no other arguments", "`rebut runs` lists them")
+    if resume:
+        return run_again(current_project(), words[0] if words else None, terms, progress)
+    if not words or words[0].startswith("-"):
+        raise RefusalError("name a protocol first", "rebut run second-opinion --diff")
+    return run_anew(current_project(), words[0], words[1:], terms, progress)
+
+
+def _commands(for_all: str | None, seats: tuple[str, ...]) -> dict[str, str]:
+    commands = {} if for_all is None else {EVERY_SEAT: for_all}
+    for seat in seats:
+        name, equals, line = seat.partition("=")
+        if not equals or not re.fullmatch(SEAT_NAME, name):
+            raise RefusalError("--seat takes SEAT=CMD", "for all seats, give --seat-command CMD")
+        if name in commands:
+            raise RefusalError(f"--seat {name} is given twice")
+        commands[name] = line
+    if not all(line.strip() for line in commands.values()):
+        raise RefusalError("a seat's command is empty")
+    return commands
+
+
+def _seconds(time: str) -> float:
+    found = re.fullmatch(r"(\d{1,6}(?:\.\d+)?)([smh])", time)
+    if not found or not float(found[1]):
+        raise RefusalError("--deadline must be a time above 0, with its unit", "such as 90s, 20m or 1h")
+    return float(found[1]) * _SECONDS[found[2]]

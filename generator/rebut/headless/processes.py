@@ -1,0 +1,104 @@
+"""Run a seat's program: its output is bounded, and nothing that it started outlives it."""
+
+import asyncio
+import os
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from subprocess import PIPE
+from typing import NamedTuple, cast
+
+import psutil
+
+from rebut_referee.text import one_line
+
+STDOUT_BYTES = 4_000_000
+STDERR_BYTES = 50_000_000
+_STDERR_KEPT = 2000
+_GRACE_SECONDS = 1
+
+
+class Exit(NamedTuple):
+    stdout: str
+    last_words: str
+    """The last line of its standard error, which may hold secrets: for the terminal, never for the log."""
+    failure: str
+    """Empty if all went well."""
+
+
+async def run_process(arguments: Sequence[str], stdin: str, cwd: str, env: Mapping[str, str] | None = None) -> Exit:
+    # In a session of its own, Ctrl-C reaches only us, and its orphans can still be found.
+    transport, output = await asyncio.get_running_loop().subprocess_exec(
+        _Output, *arguments, stdin=PIPE, stdout=PIPE, stderr=PIPE, cwd=cwd, env=env, start_new_session=True
+    )
+    try:
+        feed = cast("asyncio.WriteTransport", transport.get_pipe_transport(0))
+        feed.write(stdin.encode("utf-8", "replace"))
+        feed.write_eof()
+        await output.over.wait()
+    finally:
+        await _stop_all(transport, output)
+    complaints = output.stderr.decode("utf-8", "replace").strip().splitlines() or [""]
+    failure = output.flood or _failure(transport.get_returncode())
+    return Exit(output.stdout.decode("utf-8", "replace"), one_line(complaints[-1], 200), failure)
+
+
+class _Output(asyncio.SubprocessProtocol):
+    def __init__(self) -> None:
+        self.stdout, self.stderr = bytearray(), b""
+        self.flood = ""
+        self.over, self.closed = asyncio.Event(), asyncio.Event()
+        self._sizes = {1: 0, 2: 0}
+
+    def pipe_data_received(self, fd: int, data: bytes) -> None:
+        self._sizes[fd] += len(data)
+        if self._sizes[fd] > (limit := STDOUT_BYTES if fd == 1 else STDERR_BYTES):
+            self.flood = f"printed more than {limit:,} bytes"
+            self.over.set()
+        elif fd == 1:
+            self.stdout += data
+        else:
+            self.stderr = (self.stderr + data)[-_STDERR_KEPT:]
+
+    def process_exited(self) -> None:
+        self.over.set()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.closed.set()
+
+
+async def _stop_all(transport: asyncio.SubprocessTransport, output: _Output) -> None:
+    """Ask first, so that a program can tidy up. The kill comes even if this wait is cancelled."""
+    family = _family(transport.get_pid())
+    try:
+        for process in family:
+            with suppress(psutil.Error):
+                process.terminate()
+        await _closing(output)
+    finally:
+        for process in family | _family(transport.get_pid()):
+            with suppress(psutil.Error):
+                process.kill()
+        await _closing(output)
+        transport.close()
+
+
+async def _closing(output: _Output) -> None:
+    with suppress(asyncio.TimeoutError):
+        await asyncio.wait_for(output.closed.wait(), _GRACE_SECONDS)
+
+
+def _family(leader: int) -> set[psutil.Process]:
+    """A process group is too little: `timeout`, for one, starts another."""
+    family = set()
+    for pid in psutil.pids():
+        with suppress(OSError, psutil.Error):
+            if os.getsid(pid) == leader:
+                member = psutil.Process(pid)
+                family.update([member, *member.children(recursive=True)])
+    return family
+
+
+def _failure(status: int | None) -> str:
+    if not status:
+        return ""
+    return f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"

@@ -1,0 +1,126 @@
+"""Begin a run from the shell, or take one up again. All that can be refused is refused before a seat starts."""
+
+import fcntl
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from rebut.compiler.library import load_library
+from rebut.headless.budget import Budget
+from rebut.headless.progress import Progress
+from rebut.headless.runner import drive
+from rebut.headless.seating import EVERY_SEAT, Seating, steps_of
+from rebut.headless.words import STDIN, piped_text, words_of
+from rebut.render.hooks import shared_data
+from rebut_referee.core.data import Json
+from rebut_referee.core.flow import Flow
+from rebut_referee.core.ledger import Ledger
+from rebut_referee.errors import RefusalError
+from rebut_referee.project.config import load_config
+from rebut_referee.project.targets import NoTargetError, Where
+from rebut_referee.runs import advance
+from rebut_referee.runs.opening import Start, announcement, open_run, prepare
+from rebut_referee.runs.run import Run
+from rebut_referee.store.folders import find_run
+from rebut_referee.store.log import read_ledger
+
+_OWN_OPTIONS = ["--apply", "--budget", "--deadline", "--format", "--resume", "--seat", "--seat-command"]
+
+
+class Terms(NamedTuple):
+    commands: dict[str, str]
+    apply: bool
+    budget: float | None
+    deadline: float | None
+
+    @property
+    def logged(self) -> Json:
+        """Which seats had commands, but never the commands: a log must not hold a secret, or choose what runs."""
+        return {"programs": list(self.commands), "budget": self.budget}
+
+
+def run_anew(project: str, name: str, arguments: Sequence[str], terms: Terms, progress: Progress) -> Ledger:
+    library = load_library(Path(project))
+    protocol = library.protocol_named(name).compiled
+    _check_is_a_review(protocol)
+    words = words_of(arguments, protocol["arguments"], _OWN_OPTIONS)
+    where = Where(project, os.getcwd(), stdin=piped_text() if STDIN in arguments else None)
+    hold = "" if terms.apply else "it was run without --apply"
+    start = Start(protocol, shared_data(library), load_config(project), words, where, terms.logged, hold)
+    opening = _prepare(start._replace(deadline=terms.deadline))
+    seating = Seating(protocol, library.roles, terms.commands, project)
+    folder = open_run(opening)
+    with _sole_runner(folder):
+        progress.say(announcement(opening))
+        drive(folder, seating, Budget(terms.budget, 0), progress)
+    return read_ledger(folder)
+
+
+def run_again(project: str, run_id: str | None, terms: Terms, progress: Progress) -> Ledger:
+    folder = find_run(project, run_id)
+    with _sole_runner(folder):
+        ledger = read_ledger(folder)
+        _check_terms(ledger, terms)
+        terms = terms._replace(budget=terms.budget or ledger.host["budget"])
+        spent = sum(call.get("cost", 0) for task in Flow(ledger).tasks for call in task.progress.calls)
+        if (budget := Budget(terms.budget, spent)).objection:
+            raise RefusalError(budget.objection, f"give a --budget above the ${spent:g} that the run has cost")
+        seating = Seating(ledger.protocol, load_library(Path(project)).roles, terms.commands, project)
+        with Run(folder) as run:
+            advance.resume(run, agents_live=True, host=terms.logged)
+        progress.say(f"Resuming {ledger.protocol['name']} of {ledger.target['label']}.")
+        drive(folder, seating, budget, progress)
+    return read_ledger(folder)
+
+
+def _check_is_a_review(protocol: Json) -> None:
+    attended = any(step["kind"] in ("user", "check") for step in steps_of(protocol))
+    if protocol["builds"] or attended:
+        why = "changes the project" if protocol["builds"] else "needs you there"
+        raise RefusalError(
+            f"{protocol['name']} {why}, so it runs only in Claude Code", f"type /{protocol['commands'][0]} there"
+        )
+
+
+def _prepare(start: Start) -> Json:
+    """As `prepare`, for a shell: it has no conversation, and no slash commands."""
+    command, rules = start.protocol["commands"][0], start.protocol["arguments"]
+    usage = f"rebut run {command} {rules['hint']}"
+    try:
+        opening = prepare(start)
+    except RefusalError as refusal:
+        refusal.hint = usage if refusal.hint == f"/{command} {rules['hint']}" else refusal.hint
+        if start.words or not isinstance(refusal, NoTargetError):
+            raise
+    else:
+        if opening["target"]["kind"] != "nothing":
+            return opening
+    raise RefusalError("name what to review", usage)
+
+
+def _check_terms(ledger: Ledger, terms: Terms) -> None:
+    run, edits = ledger.opening["run"], not ledger.opening["hold"]
+    if ledger.ending.get("final"):
+        raise RefusalError(f"run {run} is {ledger.status} and cannot go on", "start a new run")
+    if "session" in ledger.host:
+        raise RefusalError(f"run {run} was started in Claude Code", f"type /rebut resume {run} there")
+    if terms.deadline:
+        raise RefusalError("a resumed run has its first deadline again", "leave out --deadline")
+    if edits and not terms.apply:
+        raise RefusalError(f"run {run} was started with --apply", "give --apply again")
+    if absent := [name for name in ledger.host["programs"] if name not in terms.commands]:
+        option = "--seat-command" if absent[0] == EVERY_SEAT else f"--seat {absent[0]}=CMD"
+        raise RefusalError(f"run {run} was started with {option}, and commands are never stored", "give it again")
+
+
+@contextmanager
+def _sole_runner(folder: str) -> Iterator[None]:
+    """The lock goes with the process, so a run whose runner was killed can be resumed."""
+    with open(os.path.join(folder, "runner.lock"), "wb") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise RefusalError(f"run {os.path.basename(folder)} is still going", "`rebut show` says how far") from None
+        yield
