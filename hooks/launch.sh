@@ -3,40 +3,69 @@
 # Sourced by each hook, with $f (this file) and $when set. It starts Python only when there is work to do.
 
 state="${REBUT_STATE_DIR:-${XDG_STATE_HOME:-$HOME/.local/state}/rebut}"
-if [ "$when" = open ] && [ ! -e "$state/sessions/$CLAUDE_CODE_SESSION_ID.plugin" ]; then
-  exit 0
-fi
 
-if [ "$when" = named ]; then
-  IFS= read -r event
-  name=${event#*\"command_name\":}
-  name=${name#*\"skill\":}
-  name=${name#*\"}
-  name=${name%%\"*}
-  name=${name#/}
-  case ${name#rebut:} in
-    rebut|second-opinion|debate|contract|devils-advocate|council|adversarial-council|cross-critique|auto-review|battle-test|dev-loop|spikes) ;;
-    *) exit 0 ;;
-  esac
-fi
+run_is_open() {
+  [ -e "$state/sessions/$CLAUDE_CODE_SESSION_ID.plugin" ]
+}
+
+in_workspace() {
+  folder=$1
+  until [ -d "$folder/openspec/changes" ]; do
+    case $folder in
+      */*) folder=${folder%/*} ;;
+      *) return 1 ;;
+    esac
+  done
+}
+
+# Splitting at quotes takes linear time, which ${event#*key} does not. A quote inside a string has a backslash before it.
+names_ours() {
+  set -f
+  IFS='"' key='' colon=''
+  for word in $event; do
+    case $key/$colon in
+      command_name/: | 'command_name/: ' | skill/: | 'skill/: ')
+        word=${word#/}
+        case ${word#rebut:} in
+          rebut | second-opinion | debate | contract | devils-advocate | council | adversarial-council | cross-critique | auto-review | battle-test | dev-loop | spikes) return 0 ;;
+          *) return 1 ;;
+        esac
+        ;;
+    esac
+    key=$colon colon=$word
+  done
+  return 1
+}
+
+referee() {
+  "$python" -I -S -X utf8 "${f%/*}/referee.py" "$state"
+}
+
+case $when in
+  open) run_is_open || exit 0 ;;
+  workspace) run_is_open || in_workspace "$CLAUDE_PROJECT_DIR" || { cd -P . && in_workspace "$PWD"; } || exit 0 ;;
+  *)
+    IFS= read -r event
+    names_ours || exit 0
+    ;;
+esac
 
 # A stub that fails, or a Python that is too old, exits before it reads the event, so the next one can be tried.
+cause="it needs Python 3.9 or later on PATH, as python3, python or py"
 for python in python3 python py; do
   command -v "$python" >/dev/null 2>&1 || continue
-  if [ "$when" = named ]; then
-    reply=$(printf '%s' "$event" | "$python" -I -S "${f%/*}/referee.py" "$state") || continue
-  else
-    reply=$("$python" -I -S "${f%/*}/referee.py" "$state") || continue
+  if reply=$(if [ "$when" = named ]; then printf '%s' "$event" | referee; else referee; fi); then
+    printf '%s' "$reply"
+    exit 0
   fi
-  printf '%s' "$reply"
-  exit 0
+  if "$python" -I -S -c 'import sys; sys.exit(sys.version_info < (3, 9))' >/dev/null 2>&1; then
+    cause="its files are missing or damaged, so install it again"
+    break
+  fi
 done
 
-if [ "$when" = named ]; then
-  if [ -r "${f%/*}/referee.py" ]; then
-    cause="it needs Python 3.9 or later on PATH, as python3, python or py"
-  else
-    cause="its files are incomplete; install it again"
-  fi
-  printf '{"systemMessage": "rebut cannot referee this: %s."}' "$cause"
-fi
+# A skill fires two hooks, and one notice is enough.
+case $when:$event in
+  named:*'"PostToolUse"'*) ;;
+  named:*) printf '{"systemMessage": "rebut cannot referee this: %s."}' "$cause" ;;
+esac

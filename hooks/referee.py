@@ -18,3 +18,5 @@ except OSError:
 from rebut_referee.hooks.main import main  # noqa: E402
 
 main(home, "plugin")
+if os.environ.get("REBUT_TRACE"):  # How `rebut doctor` tells a silent answer from none.
+    sys.stderr.write("rebut: the referee answered\n")

@@ -1,16 +1,19 @@
 """Keep this repository's generated files in step with its specs."""
 
+import re
 from pathlib import Path
 
-from rebut.compiler.library import load_library
+from rebut.compiler.library import Library, load_library
 from rebut.layout import Files, Layout
 from rebut.render.bundle import render_bundle
+from rebut.render.prose.page import PAGES, overview, page_files
 from rebut_referee.errors import RefusalError
 from rebut_referee.project.files import write_atomically
 
 SPECS = Path("plugin/specs")
-_GENERATED_FOLDERS = ("agents", "commands", "skills", "hooks", ".claude-plugin", "docs/protocols")
+_GENERATED_FOLDERS = ("agents", "commands", "skills", "hooks", ".claude-plugin", PAGES)
 """Wholly the build's: a file here that it did not render is stale."""
+_README_TABLE = re.compile(rb"<!-- protocols -->(.*?)<!-- /protocols -->", re.DOTALL)
 
 
 def repository_around(folder: Path) -> Path:
@@ -21,12 +24,22 @@ def repository_around(folder: Path) -> Path:
 
 
 def render_repository(root: Path) -> Files:
-    return render_bundle(load_library(None, root / SPECS), Layout.PLUGIN)
+    library = load_library(None, root / SPECS)
+    return {**render_bundle(library, Layout.PLUGIN), **page_files(library), **_readme(root, library)}
+
+
+def _readme(root: Path, library: Library) -> Files:
+    """Only the table between its two markers is the build's."""
+    text = (root / "README.md").read_bytes() if (root / "README.md").is_file() else b""
+    if not (found := _README_TABLE.search(text)):
+        return {}
+    table = f"\n\n{overview(library)}\n\n".encode().replace(b"\n", b"\r\n" if b"\r\n" in text else b"\n")
+    return {"README.md": text[: found.start(1)] + table + text[found.end(1) :]}
 
 
 def drift(root: Path, files: Files) -> dict[str, bytes | None]:
     """What must be written, and as None what must go."""
-    found = (path for folder in _GENERATED_FOLDERS for path in (root / folder).rglob("*") if path.is_file())
+    found = (path for folder in _GENERATED_FOLDERS for path in (root / folder).rglob("[!.]*") if path.is_file())
     present = sorted(path.relative_to(root).as_posix() for path in found if "__pycache__" not in path.parts)
     changed = {
         name: content

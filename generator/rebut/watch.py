@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from rebut.sources.diagnostics import SourceError
 from rebut_referee.errors import RefusalError
 
 LOOK_FOR_FOLDERS_MS = 200
@@ -19,7 +20,7 @@ def watch(folders: Sequence[Path], action: Callable[[], object]) -> None:
             try:
                 action()
             except RefusalError as refusal:
-                click.echo(f"error: {refusal}", err=True)
+                click.echo(refusal if isinstance(refusal, SourceError) else f"error: {refusal}", err=True)
 
 
 def _changes(folders: Sequence[Path]) -> Iterator[None]:

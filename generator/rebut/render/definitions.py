@@ -3,6 +3,7 @@
 from rebut.compiler.library import Library
 from rebut.compiler.protocol import Protocol
 from rebut.layout import Files, Layout
+from rebut.render.prose.manual import manual
 from rebut.render.templating import MARK, as_yaml, front_matter, render
 
 _CONTROL = {
@@ -49,6 +50,7 @@ def _skill(protocol: Protocol, library: Library) -> Files:
     )
     files = {"SKILL.md": render("skill.md.j2", fields=fields, references=references)}
     files.update({f"references/{name}": library.references[name] for name in references})
+    files["references/protocol.md"] = manual(protocol, library)
     if "codex" in skill:
         policy = {"allow_implicit_invocation": not skill.get("user_only", False)}
         files["agents/openai.yaml"] = f"# {MARK}\n{as_yaml({'interface': skill['codex'], 'policy': policy})}".encode()

@@ -7,7 +7,7 @@ from rebut.shipped import REFEREE
 from rebut_referee.core.data import Json
 
 _TIMEOUT_SECONDS = 120
-# Event, matcher, and when launch.sh starts Python: always, for one of our names, or only while a run is open.
+# Event, matcher, and when launch.sh starts Python: for one of our names, while a run is open, or also in a workspace.
 _HOOKS = (
     ("UserPromptExpansion", None, "named"),
     ("UserPromptSubmit", None, "open"),
@@ -20,17 +20,17 @@ _HOOKS = (
     ("TeammateIdle", None, "open"),
     ("Stop", None, "open"),
     ("StopFailure", None, "open"),
-    ("PreCompact", None, "always"),
-    ("SessionStart", "compact|resume", "always"),
+    ("PreCompact", None, "workspace"),
+    ("SessionStart", "compact|resume", "workspace"),
 )
 
 
 def hook_settings(layout: Layout) -> Json:
-    """The launcher is sourced, which saves a process; if it has been deleted, nothing happens."""
+    """The launcher is sourced, which saves a process. If it is gone or damaged, the trap keeps sh from exiting 2."""
     launcher = f"{layout.shell_root}/{layout.hooks_folder}/launch.sh"
     settings: Json = {}
     for event, matcher, when in _HOOKS:
-        command = f'f="{launcher}"; when={when}; [ -r "$f" ] && . "$f"; exit 0'
+        command = f'trap "exit 0" EXIT; f="{launcher}"; when={when}; [ -r "$f" ] && . "$f"'
         hook = {"type": "command", "command": command, "timeout": _TIMEOUT_SECONDS}
         settings.setdefault(event, []).append({**({"matcher": matcher} if matcher else {}), "hooks": [hook]})
     return settings

@@ -1,0 +1,77 @@
+"""What the page and the manual both say about a protocol."""
+
+from rebut.compiler.protocol import Protocol
+from rebut.compiler.steps import Step
+from rebut.render.prose.markup import code, codes
+from rebut_referee.core.data import Json
+
+_TARGETS = {
+    "file": "a file",
+    "files": "one or more files",
+    "text": "plain text",
+    "diff": "a diff (`--diff`, `--diff=BASE` or `--staged`)",
+    "plan": "the conversation's plan-mode plan",
+    "change": "an OpenSpec change",
+    "tasks": "an OpenSpec change with task ids",
+    "run": "an earlier run (`--run RUN`)",
+    "nothing": "what the conversation last discussed",
+}
+ASKING = ("seat", "lead", "user")
+
+
+def every_step(protocol: Protocol) -> list[Step]:
+    return [each for step in protocol.steps for each in (step, *step.inner)]
+
+
+def usage(protocol: Protocol) -> list[str]:
+    return [f"/{name} {protocol.compiled['arguments']['hint']}" for name in protocol.compiled["commands"]]
+
+
+def target(protocol: Protocol) -> str:
+    arguments = protocol.compiled["arguments"]
+    documents = f" Under review: {codes(arguments['documents'])}." if "documents" in arguments else ""
+    return f"The target is {', or '.join(_TARGETS[kind] for kind in arguments['target'])}.{documents}"
+
+
+def options(protocol: Protocol) -> list[str]:
+    return [_option(name, option) for name, option in protocol.compiled["arguments"]["options"].items()]
+
+
+def authority(protocol: Protocol) -> str:
+    given = protocol.compiled["authority"]
+    if isinstance(given, dict):
+        return (
+            f"{code('--' + given['option'])} decides: `read-only` writes nothing, `propose` keeps the edits as a diff, "
+            "and `change` makes them."
+        )
+    return {"read-only": "Nothing.", "propose": "Nothing: its edits are kept as a diff.", "change": ""}[given]
+
+
+def speakers(step: Step, protocol: Protocol) -> str:
+    """Who takes an asking step."""
+    if step.compiled["kind"] != "seat":
+        return "the lead" if step.compiled["kind"] == "lead" else "the user, asked by the lead"
+    who = f"up to {step.compiled['max']} {codes(step.seats)} seats" if "for" in step.compiled else codes(step.seats)
+    notes = {
+        "side by side": step.compiled["many"],
+        "resumed": _is_resumed(step, protocol),
+        "sealed": step.compiled.get("sealed"),
+        "as judge": step.compiled.get("judge"),
+    }
+    return ", ".join([who, *(note for note, holds in notes.items() if holds)])
+
+
+def _is_resumed(step: Step, protocol: Protocol) -> bool:
+    steps = every_step(protocol)
+    earlier = steps[: [each.id for each in steps].index(step.id)]
+    seated = {seat for each in earlier for seat in each.seats}
+    return all(seat in seated and not protocol.compiled["seats"][seat].get("fresh") for seat in step.seats)
+
+
+def _option(name: str, option: Json) -> str:
+    facts = [
+        f"is {codes(option['one_of'], 'or')}" if "one_of" in option else "takes a value",
+        "is required" if option.get("required") else "",
+        f"defaults to {code(option['default'])}" if "default" in option else "",
+    ]
+    return f"{code('--' + name)} {', and '.join(filter(None, facts))}."
