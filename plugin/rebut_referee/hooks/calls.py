@@ -10,6 +10,7 @@ from rebut_referee.core.ledger import WAITING
 from rebut_referee.core.tasks import Task
 from rebut_referee.hooks.event import Event
 from rebut_referee.hooks.orders import call_for, order
+from rebut_referee.hooks.pauses import has_escaped, pause
 from rebut_referee.hooks.transcripts import TICKET
 from rebut_referee.runs.run import Run
 
@@ -47,6 +48,8 @@ def _seat_call(event: Event, run: Run) -> Json:
             if _is_ours(event, run)
             else {}
         )
+    if refusal := _refusal_if_paused(event, run):
+        return refusal
     tool, call = call_for(run, task, f"ticket {task.ticket}")
     if tool != event.tool:
         return event.deny(f"That ticket is for another tool:\n{order(tool, call)}")
@@ -58,6 +61,14 @@ def _seat_call(event: Event, run: Run) -> Json:
     if task.progress.state == WAITING:
         run.record("claimed", task, call=event.call, agent=call.get("to"))
     return event.allow(call)
+
+
+def _refusal_if_paused(event: Event, run: Run) -> Json:
+    """The lead may still hold orders from before the pause."""
+    if not run.ledger.paused and not has_escaped(event, run):
+        return {}
+    notice = pause(run)
+    return {**event.deny(notice), **event.tell(user=notice)}
 
 
 def _is_ours(event: Event, run: Run) -> bool:
@@ -79,6 +90,8 @@ def _shell_call(event: Event, run: Run) -> Json:
     task = _ticketed(event, run)
     if task is None or task.kind == "seat":
         return event.deny("That is not an open ticket. Wait for the referee's orders.")
+    if refusal := _refusal_if_paused(event, run):
+        return refusal
     if task.kind != "check":
         from rebut_referee.hooks.questions import show_inputs
 

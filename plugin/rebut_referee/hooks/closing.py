@@ -37,7 +37,8 @@ def close(event: Event, run: Run, *, user_spoke: bool = False) -> Json:
 def dismissal_orders(run: Run) -> list[str]:
     """For teammates, which idle until they are stopped, and for seats that are still at work."""
     calls = [call for task in run.flow.tasks for call in task.progress.calls]
-    agents = [call["agent"] for call in calls if "agent" in call and run.ledger.host["teams"]]
+    since = run.ledger.host.get("since", 0)
+    agents = [call["agent"] for call in calls if "teammate" in call and call["started"] >= since]
     agents += [
         task.progress.agent for task in run.flow.unfinished if task.progress.state == LAUNCHED and task.progress.agent
     ]

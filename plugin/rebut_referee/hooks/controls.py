@@ -10,8 +10,9 @@ from rebut_referee.core.result import result_of
 from rebut_referee.core.summary import summary
 from rebut_referee.errors import RefusalError
 from rebut_referee.hooks.closing import dismissal_orders
-from rebut_referee.hooks.event import Event
+from rebut_referee.hooks.event import Event, display
 from rebut_referee.hooks.orders import next_orders
+from rebut_referee.hooks.pauses import has_escaped, pause
 from rebut_referee.hooks.starting import host_facts
 from rebut_referee.project.config import load_config
 from rebut_referee.runs import advance, editing
@@ -26,7 +27,7 @@ def control(event: Event) -> Json:
     action, *rest = event.text("command_args").split() or [""]
     if not action:
         lines = [f"  {line}" for line in event.installed("bundle")["menu"]]
-        return _show(event, "\n".join(["the protocols:", *lines, _USAGE]))
+        return display("\n".join(["The protocols:", *lines, _USAGE]))
     if action not in _ACTIONS or len(rest) > 1:
         raise RefusalError(f"cannot do {one_line(event.text('command_args'), 60)!r}", _USAGE)
     own = None if rest else event.session.last_run()
@@ -34,13 +35,11 @@ def control(event: Event) -> Json:
         return _ACTIONS[action](event, run)
 
 
-def _show(event: Event, text: str) -> Json:
-    return event.tell(f"[rebut] Show the user this, as it is: {text}")
-
-
 def _status(event: Event, run: Run) -> Json:
+    if event.session.open_run() == run.folder and has_escaped(event, run):
+        pause(run)
     waiting = ", ".join(f"{task.seat} ({task.step['id']})" for task in run.flow.unfinished) if run.running else ""
-    return _show(event, summary(result_of(run.ledger)) + (f"\n  Waiting for: {waiting}." if waiting else ""))
+    return display(summary(result_of(run.ledger)) + (f"\n  Waiting for: {waiting}." if waiting else ""))
 
 
 def _resume(event: Event, run: Run) -> Json:
@@ -49,10 +48,11 @@ def _resume(event: Event, run: Run) -> Json:
     if event.session.open_run() not in (None, run.folder):
         raise RefusalError("another run is open in this conversation", "/rebut cancel ends it")
     same = run.ledger.host["session"] == event.session.identity
+    host = host_facts(event, load_config(event.project))
+    if same:
+        host["since"] = run.ledger.host.get("since", 0)
     # A seat may still be at work here; the next Stop tells.
-    advance.resume(
-        run, agents_live=same, still_working=same and run.running, host=host_facts(event, load_config(event.project))
-    )
+    advance.resume(run, agents_live=same, still_working=same and run.running, host=host)
     event.session.mark(run=run.folder)
     return next_orders(event, run, again=True, preface="The run goes on.")
 
@@ -63,7 +63,7 @@ def _cancel(event: Event, run: Run) -> Json:
     advance.end(run, "cancelled", "the user cancelled it")
     if event.session.open_run() == run.folder:
         return next_orders(event, run)
-    return _show(event, summary(result_of(run.ledger)))
+    return display(summary(result_of(run.ledger)))
 
 
 def _editing(verb: str, act: Callable[[Run], list[str]]) -> Callable[[Event, Run], Json]:

@@ -70,5 +70,10 @@ class Event:
         return {"hookSpecificOutput": {"hookEventName": self.name, **fields}}
 
 
+def display(text: str) -> Json:
+    """Answer a command with no model call. Claude Code puts "Operation stopped by hook:" before the first line."""
+    return {"continue": False, "stopReason": f"rebut answered this itself, with no model call.\n\n{printable(text)}"}
+
+
 def block(reason: str) -> Json:
     return {"decision": "block", "reason": printable(reason)}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
+from collections.abc import Sequence
 
 from rebut_referee.core.data import Json
 from rebut_referee.core.ledger import DONE, LAUNCHED
@@ -18,8 +19,8 @@ from rebut_referee.text import counted
 _LOAD = "Load {0} with ToolSearch (select:{0}) if you lack it."
 
 
-def next_orders(event: Event, run: Run, *, again: bool = False, preface: str = "") -> Json:
-    """Each order is given once, unless `again`."""
+def next_orders(event: Event, run: Run, *, again: bool = False, preface: str = "", first: Sequence[str] = ()) -> Json:
+    """Each order is given once, unless `again`. The orders in `first` come before the run's own."""
     if run.ledger.paused and run.running:
         return {}
     advance(run, plan_mode=event.plan_mode)
@@ -35,7 +36,7 @@ def next_orders(event: Event, run: Run, *, again: bool = False, preface: str = "
     ]
     if tasks or news:
         run.record("told", what=[task.ticket for task in tasks] + [task.key for task in news])
-    return event.tell(_orders(run, tasks, preface), _progress(news, tasks))
+    return event.tell(_orders(run, tasks, preface, first), _progress(news, tasks))
 
 
 def orderable(run: Run) -> list[Task]:
@@ -74,7 +75,7 @@ def with_loading_hint(lines: list[str]) -> list[str]:
     return [*(_LOAD.format(tool) for tool in deferred), *lines]
 
 
-def _orders(run: Run, tasks: list[Task], preface: str) -> str:
+def _orders(run: Run, tasks: list[Task], preface: str, first: Sequence[str]) -> str:
     if not tasks:
         waiting = ", ".join(task.seat for task in run.flow.unfinished if task.progress.state == LAUNCHED)
         return f"[rebut] {preface} Wait for: {waiting}." if preface else ""
@@ -84,7 +85,7 @@ def _orders(run: Run, tasks: list[Task], preface: str) -> str:
         from rebut_referee.hooks.questions import question
 
         lines += [question(run, task) for task in tasks if task.kind in ("lead", "user")]
-    return "\n".join([f"[rebut] {preface or 'Orders:'}", *with_loading_hint(lines)])
+    return "\n".join([f"[rebut] {preface or 'Orders:'}", *first, *with_loading_hint(lines)])
 
 
 def _teammate_name(task: Task) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import os
 import re
 import shlex
@@ -18,25 +19,33 @@ from rebut_referee.text import one_line
 
 # Claude Code cuts context of over 10,000 characters down to a preview.
 _ROOM = 8000
+# And a command's output of over 30,000 bytes.
+_PAGE_BYTES = 25_000
 _OPENING = r"\s*rebut-answer[ \t]*<<[ \t]*(['\"]?)REBUT\1[ \t]*\r?\n"
+_REPLIED = " The user has now spoken: answer from their words, or ask again if those do not settle it."
 _FORM = "Reply with one Bash call: the line rebut-answer <<'REBUT', the JSON object, the line REBUT."
 
 
 def question(run: Run, task: Task) -> str:
     head = f"ANSWER {task.step['id']}\n{task.step['goal']}"
     if task.kind == "user":
-        head += " Ask the user, and answer only after they reply."
+        head += _REPLIED if task.key in run.ledger.heard else " Ask the user, and answer only after they reply."
     tail = f'{contract(task.step["returns"], task.scope)}\n{_FORM} If you cannot answer, send {{"blocked": "why"}}.'
     material = _material(run, task)
     if len(head) + len(material) + len(tail) > _ROOM:
-        material = "First read its inputs:\n" + order("Bash", {"command": f"rebut-read ticket {task.ticket}"})
+        commands = (f"rebut-read ticket {task.ticket} {number}" for number in range(1, len(_pages(material)) + 1))
+        material = "\n".join(["First read its inputs:", *(order("Bash", {"command": each}) for each in commands)])
     return "\n".join(filter(None, [head, material, tail]))
 
 
 def show_inputs(event: Event, run: Run, task: Task) -> Json:
-    path = os.path.join(run.scratch, "inputs.txt")
+    pages = {str(number): page for number, page in enumerate(_pages(_material(run, task)), start=1)}
+    number = str(event.input["command"]).split()[-1]
+    if number not in pages:
+        return event.deny(f"End the command with a page's number, from 1 to {len(pages)}.")
+    path = os.path.join(run.scratch, f"inputs-{number}.txt")
     with open(path, "w", encoding="utf-8") as file:
-        file.write(_material(run, task))
+        file.write(pages[number])
     return event.allow({"command": f"cat {shlex.quote(path)}", "description": "Read the referee's inputs"})
 
 
@@ -61,6 +70,15 @@ def take_answer(event: Event, run: Run, command: str) -> Json:
         return event.deny(f"{repair_request(verdict['faults'])}\n{question(run, task)}")
     run.record("claimed", task, call=event.call, verdict=verdict)
     return event.allow({"command": "echo received", "description": f"Answer the referee: {task.step['id']}"})
+
+
+def _pages(material: str) -> list[str]:
+    """A page may start inside a quoted line, so it is marked as quoted too."""
+    data = material.encode()
+    pages = codecs.iterdecode(
+        (data[start : start + _PAGE_BYTES] for start in range(0, len(data), _PAGE_BYTES)), "utf-8"
+    )
+    return [f"> {page}" if number else page for number, page in enumerate(pages)]
 
 
 def _material(run: Run, task: Task) -> str:

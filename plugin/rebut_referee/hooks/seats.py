@@ -57,6 +57,10 @@ def on_idle(event: Event, run: Run) -> Json:
 def _submit(event: Event, run: Run, task: Task, reply: str) -> str:
     if not run.running or not _is_working(event, task):
         return ""
+    if not task.progress.calls[-1].get("resumed") and transcripts.lacks_brief(event, task.ticket):
+        # The hook that swaps a ticket for its brief was killed, and Claude Code ran the bare call.
+        run.record("died", task, why="it was never briefed")
+        return ""
     from rebut_referee.core.reports import repair_request
 
     faults = run.submit(task, reply, _usage(event, task))
@@ -91,7 +95,10 @@ def _task_of(event: Event, run: Run) -> Task | None:
     if task is None and not known and claimed and event.text("agent_type"):
         task = _launched_as(event, claimed)
     if task is not None and run.running:
-        run.record("launched", task, call={"agent": event.agent, "resumed": bool(task.progress.claim["agent"])})
+        record = transcripts.launch_record(event)
+        teammate = record.get("name") if "teamName" in record else None
+        resumed = bool(task.progress.claim["agent"])
+        run.record("launched", task, call={"agent": event.agent, "teammate": teammate, "resumed": resumed})
         return task
     return next((task for task in known if _is_working(event, task)), known[-1] if known else None)
 

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+import time
 
 from rebut_referee.core.data import Json
 from rebut_referee.errors import RefusalError
+from rebut_referee.hooks.closing import dismissal_orders
 from rebut_referee.hooks.event import Event, block
 from rebut_referee.hooks.orders import next_orders, teams_are_on
 from rebut_referee.hooks.ownership import is_our_command, own_name
@@ -81,6 +83,7 @@ def host_facts(event: Event, config: Json) -> Json:
     prefix = event.installed("bundle")["agent_prefix"]
     return {
         "session": event.session.identity,
+        "since": time.time(),  # Teammates from before this have gone with their process.
         "agent_prefix": prefix,
         "teams": config["teams"] != "off" and teams_are_on(),
     }
@@ -126,8 +129,17 @@ def _make_way(event: Event) -> None:
 
 
 def _start(event: Event, opening: Json) -> Json:
-    folder = open_run(opening)
+    dismissals, folder = _left_from_the_last_run(event), open_run(opening)
     with Run(folder) as run:
         event.session.mark(run=folder)
-        reply = next_orders(event, run)
+        reply = next_orders(event, run, first=dismissals)
         return {**reply, **event.tell(user=one_line(announcement(opening)))} if run.running else reply
+
+
+def _left_from_the_last_run(event: Event) -> list[str]:
+    """Its teammates, if the user went straight on to the next."""
+    folder = event.session.open_run()
+    if not folder or not os.path.isdir(folder):
+        return []
+    with Run(folder) as run:
+        return dismissal_orders(run) if run.ledger.host.get("session") == event.session.identity else []

@@ -6,14 +6,17 @@ import contextlib
 import json
 import os
 import re
+import time
 from collections.abc import Iterator
 
 from rebut_referee.core.data import Json
-from rebut_referee.core.operations import field
+from rebut_referee.core.operations import field, items
 from rebut_referee.hooks.event import Event
 
 TICKET = r"ticket ([0-9a-f]{6})"
 _READ_AT_MOST = 8_000_000
+_RECENT = 500_000
+_ESCAPE = "[Request interrupted by user"
 _TOKEN_KINDS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens")
 
 
@@ -59,6 +62,14 @@ def tickets_briefed(transcript: str) -> list[str]:
     return [brief[1] for brief in briefs if brief]
 
 
+def lacks_brief(event: Event, ticket: str) -> bool:
+    """Whether the agent was started with something else. A transcript that is not yet written proves nothing."""
+    path = agent_transcript(event)
+    transcript = tail(path)
+    started = any(entry.get("type") == "user" for entry in entries(transcript, '"user"'))
+    return started and os.path.getsize(path) < _READ_AT_MOST and ticket not in tickets_briefed(transcript)
+
+
 def usage(transcript: str, ticket: str) -> Json:
     """Since the brief with this ticket. A message fills several lines, and counts once."""
     replies = entries(transcript[max(0, transcript.find(f"ticket {ticket}")) :], '"usage"')
@@ -78,14 +89,14 @@ def plan_file(event: Event) -> str | None:
     return os.path.realpath(paths[-1]) if paths else None
 
 
-def was_interrupted(event: Event) -> bool:
-    """Whether the last thing that the user did was to press Esc, for which there is no hook."""
-    turns = [
-        entry
-        for entry in entries(tail(event.text("transcript_path"), 200_000), '"message"')
-        if entry.get("type") in ("user", "assistant")
+def last_escape(event: Event, since: float) -> str:
+    """When the user last pressed Esc, as the transcript spells a time, or "" if not after `since`."""
+    start = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(since)) + f".{int(since % 1 * 1000):03d}Z"
+    moments = [
+        str(entry.get("timestamp", ""))
+        for entry in entries(tail(event.text("transcript_path"), _RECENT), _ESCAPE)
+        if entry.get("type") == "user"
+        for part in items(field(entry.get("message"), "content"))
+        if str(field(part, "text")).startswith(_ESCAPE)
     ]
-    content = field(turns[-1].get("message"), "content") if turns else None
-    return isinstance(content, list) and any(
-        str(field(part, "text")).startswith("[Request interrupted by user") for part in content
-    )
+    return max((moment for moment in moments if moment > start), default="")

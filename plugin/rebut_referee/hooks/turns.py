@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from rebut_referee import limits
 from rebut_referee.core.data import Json
-from rebut_referee.core.ledger import CLAIMED, LAUNCHED
+from rebut_referee.core.ledger import CLAIMED
 from rebut_referee.core.operations import field, items
 from rebut_referee.core.tasks import Task
 from rebut_referee.hooks.event import Event
 from rebut_referee.hooks.orders import asked, call_for, description, next_orders, orderable
 from rebut_referee.hooks.ownership import is_our_command
+from rebut_referee.hooks.pauses import forgive_escape, has_escaped, pause
 from rebut_referee.runs.advance import end
 from rebut_referee.runs.run import Run
 
@@ -20,8 +21,7 @@ _FROM_CLAUDE_CODE = ("<task-notification>", "<agent-message ", "<teammate-messag
 def on_prompt(event: Event, run: Run) -> Json:
     prompt = event.text("prompt").lstrip()
     if prompt.startswith(_FROM_CLAUDE_CODE):
-        _notice_escape(event, run)
-        return next_orders(event, run)
+        return _leave_alone(event, run) if has_escaped(event, run) else next_orders(event, run)
     if is_our_command(event, prompt):
         return {}  # UserPromptExpansion deals with it, before or after this.
     if (reply := hear_user(event, run)) is not None:
@@ -32,8 +32,11 @@ def on_prompt(event: Event, run: Run) -> Json:
         # A resumed conversation needs a prompt to move at all, so the first is not a change of subject.
         run.record("told", what=[_PROMPTED])
         return {}
-    run.record("paused")
-    notice = f"{run.ledger.protocol['name']} is paused. /rebut resume goes on; /rebut cancel ends it."
+    return _leave_alone(event, run)
+
+
+def _leave_alone(event: Event, run: Run) -> Json:
+    notice = pause(run)
     return event.tell(f"[rebut] Attend to the user. {notice}", notice)
 
 
@@ -47,10 +50,13 @@ def hear_user(event: Event, run: Run) -> Json | None:
     if question is None or question.kind != "user" or run.ledger.paused:
         return None
     run.record("heard", what=[question.key])
+    forgive_escape(event, run)
     return next_orders(event, run, again=True)
 
 
 def on_stop(event: Event, run: Run) -> Json:
+    if has_escaped(event, run):
+        return event.tell(user=pause(run))
     if run.running:
         _notice_losses(event, run)
     reply = next_orders(event, run)
@@ -66,13 +72,6 @@ def on_stop(event: Event, run: Run) -> Json:
     return next_orders(event, run, again=True, preface="The review is not finished. Still to do:")
 
 
-def _notice_escape(event: Event, run: Run) -> None:
-    from rebut_referee.hooks.transcripts import was_interrupted
-
-    if run.running and not run.ledger.paused and was_interrupted(event):
-        run.record("paused")
-
-
 def _notice_losses(event: Event, run: Run) -> None:
     """The lead has no call in flight when it stops, so a seat that is not in the background now is not at work."""
     running = [task for task in items(event.payload.get("background_tasks")) if field(task, "status") == "running"]
@@ -81,7 +80,9 @@ def _notice_losses(event: Event, run: Run) -> None:
             continue
         if task.progress.state == CLAIMED:
             run.record("released", task, why="its call never ran")
-        elif task.progress.state == LAUNCHED:
+        elif run.ledger.paused or task.progress.calls[-1]["started"] < run.ledger.clock_started:
+            run.record("interrupted", task)  # The user stopped it, so it keeps its restart.
+        else:
             run.record("died", task, why="it ended without a report")
 
 
