@@ -21,7 +21,8 @@ EDITS = {
 }
 
 
-def compile_ending(spec: Part, steps: list[Step], reader: Reader, vocabulary: Json) -> Json:
+def compile_ending(spec: Part, steps: list[Step], opening: Reader, reader: Reader, vocabulary: Json) -> Json:
+    """`opening` knows only what there is before the first step."""
     patched = reader.knowing(patched=kinds.TEXTS)
     findings = [
         _findings(part, patched)
@@ -40,7 +41,10 @@ def compile_ending(spec: Part, steps: list[Step], reader: Reader, vocabulary: Js
         ],
         "show": [last.block(part) for part in spec.each("show")],
         "edits": [_edit(part, reader if "patch" in part else last) for part in spec.each("edits")],
-        "journal": [_journal_entry(part, last, vocabulary) for part in spec.each("journal")],
+        "journal": [
+            _journal_entry(part, opening if part.get("at") == "start" else last, vocabulary)
+            for part in spec.each("journal")
+        ],
         "afterwards": last.knowing(edited=SCALAR).sayings(spec.each("afterwards")),
         **status,
     }
@@ -62,7 +66,7 @@ def _finding_kind(steps: list[Step], findings: list[Json]) -> Kind:
         report.fields[name].item
         for step, report in reports
         for name, shape in step.compiled.get("returns", {}).get("fields", {}).items()
-        if "ids" in shape and "title" in report.fields[name].item.fields
+        if "ids" in shape and name in report.fields and "title" in report.fields[name].item.fields
     ]
     dispositions = [name for entry in findings for name in entry["disposition"]]
     own = reduce(kinds.either, numbered, NOTHING).fields
@@ -82,7 +86,14 @@ def _edit(part: Part, reader: Reader) -> Json:
     for key, fields in (("patch", ("id", "patch")), ("rewrite", ("heading", "body")), ("tick", ())):
         if key in part:
             edit[key] = reader.list_with(part[key], *fields)
+    if kind == "patch":
+        _check_patches(part["patch"], reader)
     return {**edit, "body": [reader.block(block) for block in part.each("body")]} if "body" in part else edit
+
+
+def _check_patches(part: Part, reader: Reader) -> None:
+    if reader.typed(part)[1].item.fields.get("patch", kinds.PATCH) not in (kinds.PATCH, kinds.UNKNOWN):
+        reader.faults.add(part, 'the "patch" of these items is not a patch', 'give that field the type "patch"')
 
 
 def _journal_entry(part: Part, reader: Reader, vocabulary: Json) -> Json:

@@ -1,17 +1,19 @@
 """Compile the subset of Python that specs may use, resolving every name and field."""
 
 import ast
+import warnings
 from dataclasses import dataclass, field, replace
 from functools import cache, reduce
 
 from rebut.compiler import kinds
-from rebut.compiler.kinds import NOTHING, SCALAR, UNKNOWN, Kind
+from rebut.compiler.kinds import NOTHING, SCALAR, Kind
 from rebut.sources.diagnostics import suggest
 from rebut_referee.core.data import Expression
 from rebut_referee.core.expressions import SEED
 
 LONGEST = 2000
 DEEPEST = 30
+MOST_VALUES = 1_000_000
 _SIGNS = {
     ast.Eq: "==",
     ast.NotEq: "!=",
@@ -24,6 +26,16 @@ _SIGNS = {
 }
 _WORDS = {"true": True, "false": False, "null": None}
 _SUBSET = "expressions have names, fields, literals, and, or, not, if, comparisons, +, comprehensions and operations"
+_KNOWN_ONLY = {
+    **dict.fromkeys(("round", "previous"), "inside a loop"),
+    **dict.fromkeys(("outcome", "meaning"), "once the outcome is chosen, which is after the patches"),
+    "findings": "from the outcomes on, which is after the steps and the patches",
+    "patched": "once the patches are made",
+    "missing": "in a step",
+    "seat": "in a step that asks a seat",
+    "report": 'in a step\'s "rules"',
+    "edited": 'in "afterwards"',
+}
 
 Typed = tuple[Expression, Kind]
 
@@ -34,16 +46,29 @@ class ExpressionError(Exception):
         self.message, self.hint, self.word = message, hint, word
 
 
+class UnknownNameError(ExpressionError):
+    def __init__(self, name: str, known: list[str]) -> None:
+        hint = f"it is known only {_KNOWN_ONLY[name]}" if name in _KNOWN_ONLY else suggest(name, known)
+        super().__init__(f'"{name}" is not a step, or a name known here', hint, name)
+
+
 @cache
 def parse(text: str) -> ast.expr:
     if len(text) > LONGEST:
         raise ExpressionError(f"the expression is longer than {LONGEST:,} characters", "name its parts in a let step")
     try:
-        return ast.parse(f"(\n{text}\n)", mode="eval").body
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        raise ExpressionError(
-            f"this is not an expression: {getattr(error, 'msg', 'it is too deep')}", _SUBSET
-        ) from None
+        with warnings.catch_warnings():
+            warnings.simplefilter("error")
+            tree = ast.parse(f"(\n{text}\n)", mode="eval").body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        # Python's own reason differs between its versions, and speaks of brackets that were added here.
+        raise ExpressionError("this is not an expression", _SUBSET) from None
+    level: list[ast.AST] = [tree]
+    for _ in range(DEEPEST):
+        level = [child for node in level for child in ast.iter_child_nodes(node)]
+    if level:
+        raise ExpressionError(f"the expression is nested more than {DEEPEST} deep", "name its parts in a let step")
+    return tree
 
 
 @dataclass(frozen=True)
@@ -52,26 +77,30 @@ class Translator:
     reads: set[str] = field(default_factory=set)
     """Collects the names that expressions take from `names`."""
     local: dict[str, Kind] = field(default_factory=dict)
-    depth: int = 0
+    repeats: int = 1
+    """How often the loops around an expression would work it out."""
 
-    def knowing(self, **local: Kind) -> "Translator":
+    def knowing(self, /, **local: Kind) -> "Translator":
         return replace(self, local={**self.local, **local})
 
     def translate(self, node: ast.expr) -> Typed:
-        if self.depth > DEEPEST:
-            raise ExpressionError(f"the expression is nested more than {DEEPEST} deep", "name its parts in a let step")
-        handle = getattr(replace(self, depth=self.depth + 1), "_" + type(node).__name__.lower(), None)
+        handle = getattr(self, "_" + type(node).__name__.lower(), None)
         if handle is None:
             raise _outside(node)
-        typed: Typed = handle(node)
-        return typed
+        code, kind = handle(node)
+        if max(self.repeats, kind.size) > MOST_VALUES or kind.depth > DEEPEST:
+            raise ExpressionError(
+                f"the expression could grow past {MOST_VALUES:,} values, or {DEEPEST} levels",
+                "nest fewer lists, and join fewer copies",
+            )
+        return code, kind
 
     def loop(self, clause: ast.comprehension) -> tuple[str, Expression, Expression | None, "Translator"]:
         """The name, source and condition of a `for`, and a translator that knows the name."""
         if not isinstance(clause.target, ast.Name) or clause.is_async or len(clause.ifs) > 1:
             raise _outside(clause.target)
         source, kind = self._of_kind(clause.iter, "list")
-        inner = self.knowing(**{clause.target.id: kind.item})
+        inner = replace(self.knowing(**{clause.target.id: kind.item}), repeats=self.repeats * max(1, kind.length))
         return clause.target.id, source, inner.translate(clause.ifs[0])[0] if clause.ifs else None, inner
 
     def _of_kind(self, node: ast.expr, wanted: str) -> Typed:
@@ -96,22 +125,21 @@ class Translator:
         if node.id in _WORDS:
             return self._constant(ast.Constant(_WORDS[node.id]))
         if node.id not in self.names:
-            raise ExpressionError(
-                f'"{node.id}" is not a step, or a name known here',
-                suggest(node.id, [*self.local, *self.names]),
-                node.id,
-            )
+            raise UnknownNameError(node.id, [*self.local, *self.names])
         self.reads.add(node.id)
         return ["name", node.id], self.names[node.id]
 
     def _attribute(self, node: ast.Attribute) -> Typed:
-        code, kind = self._of_kind(node.value, "record")
+        of_last_round = isinstance(node.value, ast.Name) and node.value.id == "previous" not in self.local
+        code, kind = (replace(self, reads=set()) if of_last_round else self)._of_kind(node.value, "record")
+        if of_last_round:
+            self.reads.add(f"previous.{node.attr}")
         return ["field", code, node.attr], _field(kind, node.attr, ast.unparse(node.value))
 
     def _list(self, node: ast.List) -> Typed:
         elements = [self.translate(element) for element in node.elts]
         kind = reduce(kinds.either, (kind for _, kind in elements), NOTHING)
-        return ["list", *(code for code, _ in elements)], kinds.list_of(kind, len(elements))
+        return ["list", *(code for code, _ in elements)], kinds.list_of(kind, len(elements), len(elements))
 
     def _dict(self, node: ast.Dict) -> Typed:
         fields = {
@@ -124,7 +152,7 @@ class Translator:
     def _boolop(self, node: ast.BoolOp) -> Typed:
         operands = [self.translate(operand) for operand in node.values]
         if isinstance(node.op, ast.And):
-            return ["and", *(code for code, _ in operands)], operands[-1][1]
+            return ["and", *(code for code, _ in operands)], operands[-1][1].perhaps_absent()
         return ["or", *(code for code, _ in operands)], reduce(kinds.either, (kind for _, kind in operands))
 
     def _unaryop(self, node: ast.UnaryOp) -> Typed:
@@ -145,7 +173,11 @@ class Translator:
         if not isinstance(node.op, ast.Add):
             raise _outside(node)
         (left, one), (right, other) = self.translate(node.left), self.translate(node.right)
-        return ["add", left, right], SCALAR if one.name == "scalar" else kinds.either(one, other)
+        if {one.name, other.name} == {"list", "scalar"} or "record" in (one.name, other.name):
+            raise ExpressionError(
+                "+ joins two lists, two texts or two numbers", "put a single item in brackets", ast.unparse(node)
+            )
+        return ["add", left, right], kinds.added(one, other)
 
     def _compare(self, node: ast.Compare) -> Typed:
         if len(node.ops) > 1 or type(node.ops[0]) not in _SIGNS:
@@ -160,7 +192,7 @@ class Translator:
             raise ExpressionError("a comprehension may have one for", "use flatten()")
         name, source, condition, inner = self.loop(node.generators[0])
         element, kind = inner.translate(node.elt)
-        return ["each", element, name, source, condition], kinds.list_of(kind)
+        return ["each", element, name, source, condition], kinds.list_of(kind, length=inner.repeats // self.repeats)
 
     _generatorexp = _listcomp
 
@@ -182,14 +214,14 @@ class Translator:
         kind = result(arguments[0][1])
         if name == "pick":
             picked = {key: _field(kind.item, key, ast.unparse(node.args[0])) for key in map(_literal, node.args[1:])}
-            kind = kinds.list_of(Kind("record", picked))
+            kind = kinds.list_of(Kind("record", picked), length=kind.length)
         return ["call", name, *([["name", SEED]] if name == "labelled" else []), *(code for code, _ in arguments)], kind
 
 
 def _field(kind: Kind, name: str, owner: str) -> Kind:
     if kind.name == "record" and name not in kind.fields:
         raise ExpressionError(f'"{owner}" has no field "{name}"', suggest(name, kind.fields), name)
-    return kind.fields.get(name, UNKNOWN)
+    return kind.fields.get(name, kind.item)
 
 
 def _literal(node: ast.expr) -> str:

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+USUAL_LENGTH = 10
 
 
 @dataclass(frozen=True)
@@ -13,12 +16,28 @@ class Kind:
     element: Kind | None = None
     choices: tuple[str, ...] = ()
     fewest: int = 0
+    length: int = field(default=1, compare=False)
+    """An estimate: the items of a list, the pieces of a text, or all that an unknown holds."""
 
     @property
     def item(self) -> Kind:
-        return self.element or UNKNOWN
+        return self.element or Kind("unknown", length=self.length)
 
-    def plus(self, **more: Kind) -> Kind:
+    @cached_property
+    def size(self) -> int:
+        inside = self.element.size if self.element else sum(each.size for each in self.fields.values())
+        return max(1, self.length) * max(1, inside)
+
+    @cached_property
+    def depth(self) -> int:
+        inside = [self.element] if self.element else self.fields.values()
+        return max((each.depth + 1 for each in inside), default=0)
+
+    def perhaps_absent(self) -> Kind:
+        """Nothing in it can be counted on to have items."""
+        return replace(self, fewest=0, fields={name: each.perhaps_absent() for name, each in self.fields.items()})
+
+    def plus(self, /, **more: Kind) -> Kind:
         return record(**{**self.fields, **more}) if self.name == "record" else self
 
 
@@ -36,8 +55,8 @@ def plain_record(names: str) -> Kind:
     return record(**dict.fromkeys(names.split(), SCALAR))
 
 
-def list_of(element: Kind, fewest: int = 0) -> Kind:
-    return Kind("list", element=element, fewest=fewest)
+def list_of(element: Kind, fewest: int = 0, length: int = USUAL_LENGTH) -> Kind:
+    return Kind("list", element=element, fewest=fewest, length=length)
 
 
 def choice(*choices: str) -> Kind:
@@ -46,17 +65,23 @@ def choice(*choices: str) -> Kind:
 
 def either(one: Kind, other: Kind) -> Kind:
     if NOTHING in (one, other):
-        return other if one == NOTHING else one
+        return (other if one == NOTHING else one).perhaps_absent()
+    length = max(one.length, other.length)
     if one.name != other.name:
-        return UNKNOWN
+        return Kind("unknown", length=max(one.size, other.size))
     if one.name == "list":
-        return list_of(either(one.item, other.item))
+        return list_of(either(one.item, other.item), length=length)
     if one.name == "record":
         names = {**one.fields, **other.fields}
         return record(
             **{name: either(one.fields.get(name, NOTHING), other.fields.get(name, NOTHING)) for name in names}
         )
-    return choice(*dict.fromkeys(one.choices + other.choices)) if one.choices and other.choices else Kind(one.name)
+    choices = tuple(dict.fromkeys(one.choices + other.choices)) if one.choices and other.choices else ()
+    return Kind(one.name, choices=choices, length=length)
+
+
+def added(one: Kind, other: Kind) -> Kind:
+    return replace(either(one, other), choices=(), length=one.length + other.length)
 
 
 TEXTS = list_of(SCALAR)
@@ -78,11 +103,11 @@ SIGNATURES: dict[str, tuple[tuple[str, ...], Callable[[Kind], Kind]]] = {
     "any": (("list",), lambda _: SCALAR),
     "citations": (("text", "original", "list"), lambda _: TEXTS),
     "distinct": (("list",), lambda _: SCALAR),
-    "find": (("list", "id"), lambda records: records.item),
-    "first": (("list",), lambda values: values.item),
-    "flatten": (("list",), lambda lists: list_of(lists.item.item)),
-    "group_of": (("list", "member"), lambda groups: groups.item),
-    "labelled": (("list",), lambda records: list_of(records.item.plus(label=SCALAR))),
+    "find": (("list", "id"), lambda records: records.item.perhaps_absent()),
+    "first": (("list",), lambda values: values.item.perhaps_absent()),
+    "flatten": (("list",), lambda lists: list_of(lists.item.item, length=lists.length * lists.item.length)),
+    "group_of": (("list", "member"), lambda groups: groups.item.perhaps_absent()),
+    "labelled": (("list",), lambda records: list_of(records.item.plus(label=SCALAR), length=records.length)),
     "len": (("value",), lambda _: SCALAR),
     "lens_named": (("list", "name"), lambda _: LENS),
     "outside": (("list", "list"), lambda _: TEXTS),

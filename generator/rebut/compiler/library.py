@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from rebut.compiler.merging import Borrower, extended
@@ -11,7 +11,7 @@ from rebut.compiler.protocol import Protocol, compile_protocol
 from rebut.compiler.roles import Role, load_role
 from rebut.compiler.rules import entry_points
 from rebut.shipped import SPECS
-from rebut.sources.diagnostics import Diagnostic, Place, SourceError, suggest
+from rebut.sources.diagnostics import Diagnostic, Place, SourceError, printable, suggest
 from rebut.sources.documents import Document, load_json, load_yaml
 from rebut.sources.schema_check import check
 from rebut_referee.core.data import Json
@@ -34,7 +34,7 @@ class Library:
         """By its own name, or that of its command or skill."""
         known = {alias: each for each in self.protocols.values() for alias in (*each.compiled["commands"], each.name)}
         if name.lstrip("/") not in known:
-            raise RefusalError(f'there is no protocol "{name}"', suggest(name, known))
+            raise RefusalError(f'there is no protocol "{printable(name)}"', suggest(name, known))
         return known[name.lstrip("/")]
 
 
@@ -76,7 +76,7 @@ class _Loader:
             load_yaml(self.shipped / "bundle.yaml", _label(self.shipped / "bundle.yaml")), "bundle"
         ).data
         vocabulary = load_yaml(self.shipped / "journal.yaml", _label(self.shipped / "journal.yaml")).data
-        roles, specs = self._roles(), self._specs()
+        roles, (shipped, own) = self._roles(), self._specs()
         references = {
             path.name: path.read_bytes()
             for folder in (self.shipped, self.own)
@@ -84,12 +84,8 @@ class _Loader:
         }
         self._check_config(roles)
         self._stop_on_faults()
-        borrower = Borrower(specs, self.faults)
-        whole = {
-            name: borrower.resolved(specs[name])
-            for name in dict.fromkeys([*bundle["protocols"], *specs])
-            if name in specs
-        }
+        whole = self._whole(shipped, own)
+        whole = {name: whole[name] for name in (*bundle["protocols"], *whole) if name in whole}
         self._stop_on_faults()
         protocols = {name: each for name, spec in whole.items() if (each := self._compile(spec, roles, vocabulary))}
         self._check_together([whole[name] for name in protocols], references)
@@ -97,37 +93,55 @@ class _Loader:
         lenses = lenses_in((self.shipped / "lenses.md").read_text(encoding="utf-8"))
         return Library(bundle, protocols, roles, lenses, vocabulary, references)
 
+    def _whole(self, shipped: dict[str, Part], own: dict[str, Part]) -> dict[str, Part]:
+        """A shipped protocol is borrowed from as it was shipped, so an override changes only the one that it names."""
+        lenders = dict(shipped)
+        borrower = Borrower(lenders, self.faults)
+        own = {
+            name: extended(borrower.lender(spec.get("extends")), spec, self.faults) if "extends" in spec else spec
+            for name, spec in own.items()
+        }
+        lenders.update({name: spec for name, spec in own.items() if name not in shipped})
+        overrides = {name: borrower.resolved(spec) for name, spec in own.items() if name in shipped}
+        return {name: borrower.lender(name) for name in lenders} | overrides
+
     def _compile(self, spec: Part, roles: dict[str, Role], vocabulary: Json) -> Protocol | None:
         faults = Faults()
         protocol = compile_protocol(spec, roles, vocabulary, faults)
-        self.faults.found += faults.found
+        label = spec.document.label
+        self.faults.found += [
+            fault if fault.place.label == label else replace(fault, message=f"{fault.message} (as {label} uses it)")
+            for fault in faults.found
+        ]
         return protocol
 
     def _roles(self) -> dict[str, Role]:
-        roles = {}
+        roles: dict[str, Role] = {}
         for path in self._files(self.shipped, "roles", ".md") + self._files(self.own, "roles", ".md"):
             with self._collecting():
-                roles[path.stem] = load_role(path, _label(path))
+                roles[path.stem] = load_role(path, _label(path), roles.get(path.stem))
         return roles
 
-    def _specs(self) -> dict[str, Part]:
+    def _specs(self) -> tuple[dict[str, Part], dict[str, Part]]:
         shipped = {
             spec.get("name"): spec for spec in self._read(self._files(self.shipped, "protocols", ".yaml", ".yml"))
         }
-        specs = dict(shipped)
+        own: dict[str, Part] = {}
         for spec in self._read(self._files(self.own, "protocols", ".yaml", ".yml") + self.loose):
             name, base = spec.get("name"), spec.get("extends")
             if base and base not in shipped:
                 self.faults.add(spec["extends"], f'there is no shipped protocol "{base}"', suggest(base, shipped))
-            elif specs.get(name) is not shipped.get(name) or (name in shipped and base != name):
+            elif name in own:
+                self.faults.add(spec["name"], f'"{name}" is also in {own[name].document.label}', "keep one file")
+            elif name in shipped and base != name:
                 self.faults.add(
                     spec["name"],
                     f'there is already a protocol "{name}"',
                     f'rename this one, or add "extends: {name}" to override it',
                 )
             else:
-                specs[name] = extended(shipped[base], spec) if base else spec
-        return specs
+                own[name] = spec
+        return shipped, own
 
     def _read(self, paths: list[Path]) -> Iterator[Part]:
         for path in paths:

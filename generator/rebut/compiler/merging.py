@@ -3,13 +3,23 @@
 from rebut.compiler.parts import Faults, Part
 from rebut.sources.diagnostics import suggest
 
+LONGEST_CHAIN = 10
+_KINDS = ("use", "seat", "seats", "ask", "let", "check", "snapshot", "skills", "stop", "steps")
 _ENTRY_POINTS = ("command", "skill")
 _ADDED_TO = ("findings", "show", "warnings", "journal", "afterwards", "edits", "rules")
 _KEYED_BY = {"steps": "id", "outcomes": "name"}
 
 
-def extended(base: Part, override: Part) -> Part:
+def extended(base: Part, override: Part, faults: Faults) -> Part:
     """Under a new name it is a protocol of its own, which does not inherit the base's command or skill."""
+    ids = [step.get("id") for step in base.each("steps") if "id" in step]
+    loops = {inner.get("id"): step.get("id") for step in base.each("steps") for inner in step.each("steps")}
+    for step in (step for step in override.each("steps") if "id" in step and step.get("id") not in ids):
+        name = step.get("id")
+        if name in loops:
+            faults.add(step["id"], f'step "{name}" is inside a loop', f'change it in the "steps" of "{loops[name]}"')
+        elif not any(key in step for key in _KINDS):
+            faults.add(step["id"], f'"{base.get("name")}" has no step "{name}" to change', suggest(name, ids))
     if base.get("name") != override.get("name"):
         base = base.holding({key: part for key, part in base.content.items() if key not in _ENTRY_POINTS})
     return _merged(base, override, "")
@@ -32,11 +42,19 @@ def _merged_by_name(base: list[Part], override: list[Part], key: str) -> list[Pa
     def name(part: Part) -> str:
         return str(part.get(_KEYED_BY[key]) or part.get("use", "").partition(".")[2])
 
-    changes = {name(part): part for part in override}
-    kept = [_merged(part, changes[name(part)], "") if name(part) in changes else part for part in base]
-    added = [part for part in override if name(part) not in map(name, base)]
+    # A name that stands twice is merged once and then added, where the checker refuses it.
+    changes = {name(part): part for part in reversed(override) if name(part) in map(name, base)}
+    kept = [_changed(part, changes[name(part)]) if name(part) in changes else part for part in base]
+    added = [part for part in override if changes.get(name(part)) is not part]
     # The first outcome that matches wins, and the base's last matches always.
     return added + kept if key == "outcomes" else kept + added
+
+
+def _changed(base: Part, change: Part) -> Part:
+    if "use" in change:
+        return change
+    kept = base.holding({key: part for key, part in base.content.items() if key not in change.get("without", [])})
+    return _merged(kept, change.holding({key: part for key, part in change.content.items() if key != "without"}), "")
 
 
 class Borrower:
@@ -45,13 +63,19 @@ class Borrower:
     def __init__(self, specs: dict[str, Part], faults: Faults) -> None:
         self._specs = specs
         self._faults = faults
+        self._resolved: dict[str, Part] = {}
+
+    def lender(self, name: str, chain: tuple[str, ...] = ()) -> Part:
+        if name not in self._resolved:
+            self._resolved[name] = self.resolved(self._specs[name], (*chain, name))
+        return self._resolved[name]
 
     def resolved(self, spec: Part, chain: tuple[str, ...] = ()) -> Part:
         lenders: list[Part] = []
         content = dict(spec.content)
         for key in ("steps", "findings", "outcomes"):
             if key in spec:
-                content[key] = self._entries(spec[key], key, (*chain, spec.get("name")), lenders)
+                content[key] = self._entries(spec[key], key, chain, lenders)
         used = {part.value for step in every_step(spec.holding(content)) for part in seats_of(step)}
         seats = {name: seat for lender in lenders for name, seat in lender.named("seats").items() if name in used}
         shapes = {name: shape for lender in lenders for name, shape in lender.named("shapes").items()}
@@ -77,12 +101,16 @@ class Borrower:
                 entry["use"], f'"{protocol}" borrows from itself', f"the cycle is {' → '.join([*chain, protocol])}"
             )
             return None
+        if len(chain) > LONGEST_CHAIN:
+            hint = "borrow from the protocol that defines it"
+            self._faults.add(entry["use"], f"this is borrowed through more than {LONGEST_CHAIN} protocols", hint)
+            return None
         if protocol not in self._specs:
             self._faults.add(
                 entry["use"], f'there is no protocol "{protocol}"', suggest(protocol, self._specs), word=protocol
             )
             return None
-        lender = self.resolved(self._specs[protocol], chain)
+        lender = self.lender(protocol, chain)
         offered = _offered(lender, key)
         if name not in offered:
             self._faults.add(
@@ -90,6 +118,9 @@ class Borrower:
             )
             return None
         lenders.append(lender)
+        for key_left_out in (part for part in entry.each("without") if part.value not in offered[name]):
+            hint = suggest(key_left_out.value, offered[name].content)
+            self._faults.add(key_left_out, f'"{entry.get("use")}" has no "{key_left_out.value}"', hint)
         dropped = ("use", "without", *entry.get("without", []))
         return entry.holding(
             {key: part for key, part in {**offered[name].content, **entry.content}.items() if key not in dropped}

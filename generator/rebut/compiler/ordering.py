@@ -6,7 +6,7 @@ from rebut.compiler import kinds
 from rebut.compiler.expressions import Translator
 from rebut.compiler.kinds import SCALAR, UNKNOWN, Kind
 from rebut.compiler.parts import Faults, Part
-from rebut.compiler.reader import Reader
+from rebut.compiler.reader import RESERVED, Reader
 from rebut.compiler.steps import Step, compile_step, spelt
 from rebut.sources.diagnostics import suggest
 
@@ -34,19 +34,17 @@ def compile_steps(parts: list[Part], spec: Part, names: dict[str, Kind], faults:
 def _compile(part: Part, spec: Part, names: dict[str, Kind], faults: Faults) -> Step:
     step = compile_step(part, spec, names, faults)
     since = [part["snapshot"]["since"]] if "snapshot" in part and "since" in part["snapshot"] else []
+    steps = [name.replace("_", "-") for name in names if name not in RESERVED]
     for other in [*part.each("after"), *since]:
-        if spelt(other.value) not in names:
-            faults.add(
-                other,
-                f'"{other.value}" is not a step',
-                suggest(other.value, (name.replace("_", "-") for name in names)),
-            )
+        if other.value not in steps:
+            message = f'step "{step.id}" waits for "{other.value}", which is not a step'
+            faults.add(other, message, suggest(other.value, steps))
         elif other in since and names[spelt(other.value)] not in (kinds.YIELDS["snapshot"], UNKNOWN):
-            faults.add(other, f'"{other.value}" is not a snapshot step')
+            faults.add(other, f'"{other.value}" is not a snapshot step', 'compare with a step that has "snapshot"')
         step.reads.add(spelt(other.value))
     if step.compiled["kind"] == "repeat":
         _loop(step, spec, names, faults)
-    names[step.name] = step.kind
+    names[step.name] = step.kind.perhaps_absent() if "when" in part else step.kind
     return step
 
 
@@ -61,9 +59,9 @@ def _loop(step: Step, spec: Part, names: dict[str, Kind], faults: Faults) -> Non
             step.name: kinds.record(rounds=kinds.list_of(a_round)),
         }
         step.inner = compile_steps(step.part.each("steps"), spec, inner_names, attempt)
-        a_round = kinds.record(**{inner.name: inner.kind for inner in step.inner})
+        a_round = kinds.record(**{inner.name: inner.kind for inner in step.inner}).perhaps_absent()
     reads = {name for inner in step.inner for name in inner.reads}
-    until = Reader(Translator(inner_names, reads), faults).expressions(step.part, "until")
+    until = Reader(Translator(inner_names, reads), faults).without("missing").expressions(step.part, "until")
     step.compiled.update({"until": ["value", False], **until}, steps=[inner.compiled for inner in step.inner])
     step.reads |= reads - {step.name, *a_round.fields}
     step.kind = kinds.record(rounds=kinds.list_of(a_round))

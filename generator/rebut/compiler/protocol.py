@@ -38,14 +38,15 @@ def compile_protocol(spec: Part, roles: Mapping[str, Role], vocabulary: Json, fa
     arguments = {"hint": "<file>", "target": ["file"], "options": {}, **spec.get("arguments", {})}
     names = _opening_names(arguments)
     reads: set[str] = set()
-    warnings = Reader(Translator(dict(names), reads), faults).sayings(spec.each("warnings"))
+    opening = Reader(Translator(names, reads), faults).without("missing")
+    warnings = opening.sayings(spec.each("warnings"))
     steps = compile_steps(spec.each("steps"), spec, names, faults)
     every = [each for step in steps for each in (step, *step.inner)]
     reader = Reader(Translator(names, reads), faults)
-    ending = compile_ending(spec, every, reader, vocabulary)
-    seats = {name: _seat(part, reader) for name, part in spec.named("seats").items()}
+    ending = compile_ending(spec, every, opening, reader.without("missing"), vocabulary)
+    seats = {name: _seat(part, reader.knowing(seat=SCALAR)) for name, part in spec.named("seats").items()}
     check_rules(spec, every, roles, faults)
-    exposure = Exposure(steps)
+    exposure = Exposure(steps, seats)
     exposure.check(faults)
     exposure.mark_peers()
     if faults.found:

@@ -5,11 +5,16 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
-from rebut.compiler.expressions import ExpressionError, Translator, Typed, parse
+from rebut.compiler.expressions import ExpressionError, Translator, Typed, UnknownNameError, parse
 from rebut.compiler.kinds import SCALAR, UNKNOWN, Kind
 from rebut.compiler.parts import Faults, Part
+from rebut.sources.diagnostics import quoted
 from rebut_referee.core.data import Expression, Json
 
+RESERVED = {
+    *("target", "args", "lenses", "today", "missing", "round", "previous", "seat", "report", "true", "false", "null"),
+    *("findings", "patched", "outcome", "meaning", "edited"),
+}
 _PIECE = re.compile(r"\{\{|\}\}|\{((?:[^{}\"]|\"[^\"]*\")+)\}|[{}]")
 
 
@@ -17,12 +22,23 @@ _PIECE = re.compile(r"\{\{|\}\}|\{((?:[^{}\"]|\"[^\"]*\")+)\}|[{}]")
 class Reader:
     translator: Translator
     faults: Faults
+    subject: str = ""
+    """How a fault about an unknown name starts, such as `step "judge" sees`."""
 
-    def knowing(self, **names: Kind) -> "Reader":
+    def knowing(self, /, **names: Kind) -> "Reader":
         return replace(self, translator=self.translator.knowing(**names))
 
     def noting(self, reads: set[str]) -> "Reader":
         return replace(self, translator=replace(self.translator, reads=reads))
+
+    def without(self, name: str) -> "Reader":
+        names = {other: kind for other, kind in self.translator.names.items() if other != name}
+        return replace(self, translator=replace(self.translator, names=names))
+
+    def refuse(self, part: Part, error: ExpressionError) -> None:
+        unknown = self.subject and isinstance(error, UnknownNameError)
+        message = f'{self.subject} "{error.word}", which is not a step' if unknown else error.message
+        self.faults.add(part, message, error.hint, word=error.word)
 
     def typed(self, part: Part, text: str | None = None) -> Typed:
         if text is None and isinstance(part.value, bool):
@@ -30,7 +46,7 @@ class Reader:
         try:
             return self.translator.translate(parse(text or part.value))
         except ExpressionError as error:
-            self.faults.add(part, error.message, error.hint, word=error.word)
+            self.refuse(part, error)
             return ["name", ""], UNKNOWN
 
     def expressions(self, part: Part, *keys: str) -> dict[str, Expression]:
@@ -40,9 +56,8 @@ class Reader:
         code, kind = self.typed(part)
         lacking = [name for name in fields if kind.item.name != "unknown" and name not in kind.item.fields]
         if kind.name not in ("list", "unknown") or lacking:
-            self.faults.add(
-                part, "this must be a list" + (f" of items that have {' and '.join(fields)}" if fields else "")
-            )
+            having = f" of items that have {' and '.join(map(quoted, fields))}" if fields else ""
+            self.faults.add(part, f"this must be a list{having}", "put a single item in brackets" * (not fields))
         return code
 
     def template(self, part: Part) -> list[Any]:
@@ -64,9 +79,11 @@ class Reader:
                 raise ExpressionError('"for" must read "NAME in LIST"', 'an "if CONDITION" may follow')
             name, source, condition, inner = self.translator.loop(node.generators[0])
         except ExpressionError as error:
-            self.faults.add(part, error.message, error.hint, word=error.word)
+            self.refuse(part, error)
             name = part.value.split(" ")[0]
             return {"name": name, "in": ["list"]}, UNKNOWN, self.knowing(**{name: UNKNOWN})
+        if name in RESERVED:
+            self.faults.add(part, f'the name "{name}" is taken', "choose another for the item", word=name)
         kind = self.translator.translate(node.generators[0].iter)[1]
         if condition:
             source, kind = ["each", ["name", name], name, source, condition], replace(kind, fewest=0)
@@ -79,6 +96,8 @@ class Reader:
         if "for" in part:
             entry["for"], _, reader = self.loop(part["for"])
         for name, value in part.named("let").items():
+            if name == entry.get("for", {}).get("name"):
+                self.faults.add(value, f'"{name}" already names the item', "choose another name", key=True)
             entry.setdefault("let", {})[name], kind = reader.typed(value)
             reader = reader.knowing(**{name: kind})
         return entry, reader

@@ -9,6 +9,7 @@ from rebut.sources.documents import load_front_matter
 from rebut.sources.schema_check import check
 from rebut_referee.core.data import Json
 
+NAME = r"[a-z](-?[a-z0-9]){0,39}"
 SHELL_EXPANSION = r"!`|```!"
 SHELL_HINT = 'Claude Code runs what follows "!`"; put a space between the two signs'
 _WRITING = ("Write", "Edit", "NotebookEdit", "Bash")
@@ -29,10 +30,20 @@ class Role:
         return [tool for tool in self.tools if tool in _WRITING]
 
 
-def load_role(path: Path, label: str) -> Role:
+def load_role(path: Path, label: str, replaced: Role | None = None) -> Role:
     document, prompt = load_front_matter(path, label)
     faults = check(document, "role")
-    if not re.fullmatch(r"[a-z](-?[a-z0-9]){0,39}", path.stem):
+    if replaced and not replaced.writing_tools and not faults:
+        faults += [
+            Diagnostic(
+                document.place(("tools", index)),
+                f'"{replaced.name}" reviews in the shipped protocols, so it cannot have {tool}',
+                "take the tool out, or give this role a name of its own",
+            )
+            for index, tool in enumerate(document.data["tools"])
+            if tool in _WRITING
+        ]
+    if not re.fullmatch(NAME, path.stem):
         faults.append(
             Diagnostic(
                 Place(label), "the file's name is not a role's name", "use lower-case letters, digits and hyphens"

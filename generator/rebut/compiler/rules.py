@@ -8,6 +8,7 @@ from itertools import pairwise
 from rebut.compiler.kinds import SIGNATURES
 from rebut.compiler.merging import every_step, seats_of
 from rebut.compiler.parts import Faults, Part
+from rebut.compiler.reader import RESERVED
 from rebut.compiler.roles import SHELL_EXPANSION, SHELL_HINT, Role
 from rebut.compiler.steps import Step, spelt
 from rebut.sources.diagnostics import suggest
@@ -16,11 +17,9 @@ from rebut_referee.core.data import LEAD, Expression
 from rebut_referee.core.expressions import evaluate
 
 AUTHORITIES = ("read-only", "propose", "change")
-_RESERVED = {
-    *("target", "args", "lenses", "today", "missing", "round", "previous", "seat", "report", "true", "false", "null"),
-    *("findings", "patched", "outcome", "meaning", "edited", *keyword.kwlist, *SIGNATURES),
-}
-_OUR_COMMANDS = ("rebut", "openspec-journal")
+OUR_COMMANDS = ("rebut", "openspec-journal")
+_RESERVED = {*RESERVED, *keyword.kwlist, *SIGNATURES}
+_OUR_OPTIONS = ("words", "diff", "staged", "run")
 _ONE_FILE = {"file", "plan"}
 _EDIT_TARGETS = {
     "append": _ONE_FILE,
@@ -46,6 +45,8 @@ def check_outline(spec: Part, faults: Faults) -> bool:
         if step.get("id") in ids or spelt(step.get("id")) in _RESERVED:
             faults.add(step["id"], f'the name "{step.get("id")}" is taken', "choose another for this step")
         ids.add(step.get("id"))
+    for inner in (inner for step in spec.each("steps") for inner in step.each("steps") if "steps" in inner):
+        faults.add(inner, "a loop cannot hold a loop", "borrow its steps one by one")
     return len(faults.found) == before
 
 
@@ -55,7 +56,10 @@ def entry_points(spec: Part) -> list[Part]:
 
 def check_rules(spec: Part, steps: list[Step], roles: Mapping[str, Role], faults: Faults) -> None:
     _check_names(spec, roles, faults)
+    _check_options(spec, faults)
     _check_bounds(steps, faults)
+    _check_reach(steps, faults)
+    _check_ids(steps, faults)
     _check_outcomes(spec, faults)
     _check_tools(spec, roles, faults)
     _check_authority(spec, faults)
@@ -65,8 +69,8 @@ def check_rules(spec: Part, steps: list[Step], roles: Mapping[str, Role], faults
 
 def _check_names(spec: Part, roles: Mapping[str, Role], faults: Faults) -> None:
     for part in entry_points(spec):
-        if part.value in TAKEN_NAMES or part.value in _OUR_COMMANDS:
-            owner = "rebut" if part.value in _OUR_COMMANDS else "Claude Code"
+        if part.value in TAKEN_NAMES or part.value in OUR_COMMANDS:
+            owner = "rebut" if part.value in OUR_COMMANDS else "Claude Code"
             faults.add(
                 part, f'{owner} has taken the name "{part.value}"', "choose another, or its own command would run"
             )
@@ -77,8 +81,16 @@ def _check_names(spec: Part, roles: Mapping[str, Role], faults: Faults) -> None:
             faults.add(seat["role"], f'"{seat.get("role")}" is not a role', suggest(seat.get("role"), roles))
 
 
+def _check_options(spec: Part, faults: Faults) -> None:
+    for name, option in spec["arguments"].named("options").items() if "arguments" in spec else []:
+        if name in (*_OUR_OPTIONS, spec["arguments"].get("after_bar")):
+            faults.add(option, f'the name "{name}" is taken', "choose another for this option", key=True)
+        if "default" in option and option.get("default") not in option.get("one_of", [option.get("default")]):
+            hint = suggest(option.get("default"), option.get("one_of"))
+            faults.add(option["default"], f'the default of "{name}" is not one of its values', hint)
+
+
 def _check_bounds(steps: list[Step], faults: Faults) -> None:
-    prefixes: set[str] = set()
     for step in steps:
         for opener, bound in (("for", "max"), ("steps", "repeat")):
             if opener in step.part and bound not in step.part:
@@ -88,8 +100,25 @@ def _check_bounds(steps: list[Step], faults: Faults) -> None:
                     f'add "{bound}", so that its cost is known',
                     key=True,
                 )
+        for key in ("max", "name"):
+            if key in step.part and "seat" in step.part and "for" not in step.part:
+                faults.add(step.part[key], f'"{key}" does nothing without "for"', "remove it", key=True)
+
+
+def _check_reach(steps: list[Step], faults: Faults) -> None:
+    for step in steps:
         if "when" in step.compiled and _never(step.compiled["when"]):
             faults.add(step.part["when"], f'step "{step.id}" can never run', "its condition is always false")
+        in_a_loop = any(step is inner for loop in steps for inner in loop.inner)
+        if "stop" in step.part and "when" not in step.part and not in_a_loop:
+            faults.add(step.part["stop"], f'step "{step.id}" would stop every run', 'add "when"', key=True)
+    if not any(step.seats for step in steps) and steps and not faults.found:
+        faults.add(steps[0].part, "no step asks a seat, so nothing would be reviewed", 'add a step with "seat"')
+
+
+def _check_ids(steps: list[Step], faults: Faults) -> None:
+    prefixes: set[str] = set()
+    for step in steps:
         for prefix in (
             shape["ids"] for shape in step.compiled.get("returns", {}).get("fields", {}).values() if "ids" in shape
         ):
@@ -101,8 +130,6 @@ def _check_bounds(steps: list[Step], faults: Faults) -> None:
                     key=True,
                 )
             prefixes.add(prefix)
-    if not any(step.seats for step in steps) and steps and not faults.found:
-        faults.add(steps[0].part, "no step asks a seat, so nothing would be reviewed", 'add a step with "seat"')
 
 
 def _never(condition: Expression) -> bool:

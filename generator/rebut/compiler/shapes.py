@@ -8,8 +8,10 @@ from rebut.compiler.parts import Part
 from rebut.compiler.reader import Reader
 from rebut.sources.diagnostics import suggest
 from rebut_referee.core.data import Json
+from rebut_referee.limits import REPORT_DEPTH
 
 MOST_FIELDS = 500
+DEEPEST_SHAPE = 8
 _LEAVES = {
     "text": SCALAR,
     "flag": SCALAR,
@@ -37,6 +39,8 @@ class Shaper:
     def report(self, part: Part) -> Shaped:
         shape, kind = self._record(part, top=True)
         shape.pop("cites", None)
+        if kind.depth > REPORT_DEPTH:
+            self.reader.faults.add(part, f"a report may be nested {REPORT_DEPTH} deep at most", "flatten it", key=True)
         numbered = [kind.fields[name].item for name, inner in shape["fields"].items() if "ids" in inner]
         extras = {
             "confidence": SCALAR,
@@ -51,6 +55,8 @@ class Shaper:
         name = part.value
         if name in self.inside:
             self.reader.faults.add(part, f'the shape "{name}" contains itself', "a report has a fixed depth")
+        elif name in _LEAVES:
+            self.reader.faults.add(part, f'this needs named fields, not a bare "{name}"', f"write {{NAME: {name}}}")
         elif name not in self.shapes:
             self.reader.faults.add(part, f'"{name}" is not a type or a shape', suggest(name, [*self.shapes, *_LEAVES]))
         else:
@@ -61,20 +67,17 @@ class Shaper:
         if isinstance(part.content, str):
             return self._named(part, top=top)
         self.compiled.extend(part.content.values())
-        if len(self.compiled) > MOST_FIELDS or len(self.inside) > 8:
-            self.reader.faults.add(
-                self.compiled[0], f"this report has over {MOST_FIELDS} fields, or shapes over 8 deep"
-            )
+        if len(self.compiled) > MOST_FIELDS or len(self.inside) > DEEPEST_SHAPE:
+            message = f"this report has over {MOST_FIELDS} fields, or shapes over {DEEPEST_SHAPE} deep"
+            self.reader.faults.add(self.compiled[0], message, "ask for less in one step", key=True)
             return {"type": "record", "fields": {}}, UNKNOWN
         fields = {name: self._field(inner) for name, inner in part.content.items()}
         beside = {name: kind for name, (_, kind) in fields.items()}
         for name, inner in part.content.items():
             if name in _REFEREES_OWN:
                 self.reader.faults.add(inner, f'the referee sets "{name}" itself', "choose another name", key=True)
-            if "ids" in inner and not top:
-                self.reader.faults.add(
-                    inner["ids"], "only a report's own lists are numbered", "move the list to the top of returns"
-                )
+            if not top:
+                self._refuse_ids(inner)
             if "needed_if" in inner:
                 condition = self.reader.knowing(**beside).expressions(inner, "needed_if")
                 fields[name][0].update(condition, needed_text=inner.get("needed_if").replace(" == ", " is "))
@@ -85,13 +88,18 @@ class Shaper:
             )
         return shape, kinds.record(**beside)
 
+    def _refuse_ids(self, part: Part) -> None:
+        if "ids" in part:
+            hint = 'move the list to the top of "returns"'
+            self.reader.faults.add(part["ids"], "only a report's own lists are numbered", hint)
+
     def _field(self, part: Part) -> Shaped:
         if isinstance(part.content, str):
             return ({"type": part.value}, _LEAVES[part.value]) if part.value in _LEAVES else self._named(part)
         form = self.reader.faults.one_of(part, "this field", _FORMS, ("about", "optional", "needed_if"))
         shape, kind = getattr(self, f"_{form}")(part) if form else ({"type": "text"}, UNKNOWN)
         absent = part.get("optional") or "needed_if" in part
-        return {**shape, **part.plain("about", "optional")}, replace(kind, fewest=0) if absent else kind
+        return {**shape, **part.plain("about", "optional")}, kind.perhaps_absent() if absent else kind
 
     def _type(self, part: Part) -> Shaped:
         return self._field(part["type"])
@@ -112,16 +120,22 @@ class Shaper:
         entry = part["list"]
         is_field = isinstance(entry.content, str) or any(form in entry for form in _FORMS)
         shape, kind = self._field(entry) if is_field else self._record(entry)
+        if is_field:
+            self._refuse_ids(entry)
         if part.get("min", 0) > part.get("max", part.get("min", 0)):
-            self.reader.faults.add(part["min"], '"min" is above "max"')
+            self.reader.faults.add(part["min"], '"min" is above "max"', "no list could fit both")
         if "ids" in part:
             self._check_numbered(part["ids"], shape)
             kind = kind.plus(id=SCALAR)
-        return {"type": "list", "of": shape, **part.plain("min", "max", "ids")}, kinds.list_of(kind, part.get("min", 0))
+        # A numbered entry whose quote does not hold is taken out of its list.
+        fewest = 0 if "ids" in part and _cites(shape) else int(part.get("min", 0))
+        return {"type": "list", "of": shape, **part.plain("min", "max", "ids")}, kinds.list_of(kind, fewest)
 
     def _one_per(self, part: Part) -> Shaped:
         key = part.get("key", "id")
         shape, kind = self._record(part["of"]) if self.reader.faults.require(part, "this field", "of") else _UNUSABLE
+        if key in shape["fields"]:
+            self.reader.faults.add(part["of"], f'each object already has "{key}", as its key', "leave it out", word=key)
         over_records = self.reader.typed(part["one_per"])[1].item.name == "record"
         choices = self.reader.list_with(part["one_per"], *([key] if over_records else []))
         compiled = {"type": "one_per", "key": key, "choices": choices, "choices_text": part.get("one_per"), "of": shape}
@@ -129,10 +143,16 @@ class Shaper:
 
     def _check_numbered(self, part: Part, shape: Json) -> None:
         if shape["type"] != "record" or "id" in shape["fields"]:
-            self.reader.faults.add(part, 'numbered entries must be objects with no "id" of their own')
+            self.reader.faults.add(
+                part, 'numbered entries must be objects with no "id" of their own', "the referee gives the ids"
+            )
         for name, inner in shape.get("fields", {}).items():
             if inner["type"] not in _FINDING_FIELDS.get(name, (inner["type"],)):
-                self.reader.faults.add(part, f'the "{name}" of a finding must be {_FINDING_FIELDS[name][0]}')
+                self.reader.faults.add(
+                    part,
+                    f'the "{name}" of a finding must be {_FINDING_FIELDS[name][0]}',
+                    "change its type, or its name",
+                )
 
 
 def _cites(shape: Json) -> bool:

@@ -1,9 +1,10 @@
 """Compile one step, and note what it reads and what its brief would show."""
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 
 from rebut.compiler import kinds
-from rebut.compiler.expressions import Translator
+from rebut.compiler.expressions import Translator, UnknownNameError
 from rebut.compiler.kinds import SCALAR, UNKNOWN, Kind
 from rebut.compiler.merging import seats_of
 from rebut.compiler.parts import Faults, Part
@@ -35,6 +36,8 @@ class Step:
     reads: set[str] = field(default_factory=set)
     shown: set[str] = field(default_factory=set)
     """The names whose values reach its brief or, for a let, its own value."""
+    listed: set[str] = field(default_factory=set)
+    """The names that its `for` reads, whose values it passes on as `item`."""
     fewest_seats: int = 0
     inner: "list[Step]" = field(default_factory=list)
 
@@ -59,7 +62,7 @@ def spelt(step_id: str) -> str:
 def compile_step(part: Part, spec: Part, names: dict[str, Kind], faults: Faults) -> Step:
     """For a loop, only its heading: its steps are the caller's to compile."""
     step = Step(part, {"id": part.get("id"), "name": spelt(part.get("id")), "kind": "let", "values": {}})
-    reader = Reader(Translator(names, step.reads), faults)
+    reader = Reader(Translator(names, step.reads), faults, f'step "{step.id}" reads')
     form = faults.one_of(part, f'step "{step.id}"', FORMS, ("id", "when", "after"))
     if form is None:
         return step
@@ -72,13 +75,15 @@ def compile_step(part: Part, spec: Part, names: dict[str, Kind], faults: Faults)
         _let(step, reader.noting(step.shown))
     elif form == "snapshot":
         since = {"since": spelt(part[form].get("since"))} if "since" in part[form] else {}
-        step.compiled[form] = {**since, **reader.expressions(part[form], "watch")}
+        step.compiled[form] = {**since, **reader.noting(step.shown).expressions(part[form], "watch")}
     elif form == "stop":
         step.compiled[form] = reader.template(part[form])
     elif form == "steps":
-        step.compiled.update(part.plain("repeat"), kind="repeat")
+        step.compiled.update(repeat=int(part.get("repeat", 1)), kind="repeat")
+    elif form == "skills":
+        step.compiled[form] = reader.noting(step.shown).list_with(part[form])
     else:
-        step.compiled[form] = reader.list_with(part[form]) if form == "skills" else reader.typed(part[form])[0]
+        step.compiled[form] = reader.typed(part[form])[0]
     step.reads |= step.shown
     return step
 
@@ -94,8 +99,9 @@ def _asking(step: Step, spec: Part, reader: Reader) -> None:
     part, compiled = step.part, step.compiled
     compiled.update(part.plain("goal", "non_goals", "sealed", "judge"), kind=part.get("ask", "seat"))
     reader, item = _seating(step, spec, reader) if "ask" not in part else (reader, {})
+    seeing = replace(reader, subject=f'step "{step.id}" sees')
     compiled["sees_target"] = "target" in part.get("sees", [])
-    compiled["sees"] = [_input(entry, reader) for entry in part.each("sees") if entry.value != "target"]
+    compiled["sees"] = [_input(entry, seeing) for entry in part.each("sees") if entry.value != "target"]
     if not reader.faults.require(part, f'step "{step.id}"', "goal", "returns"):
         return
     compiled["returns"], report = Shaper(reader, spec.named("shapes"), []).report(part["returns"])
@@ -116,12 +122,17 @@ def _seating(step: Step, spec: Part, reader: Reader) -> tuple[Reader, dict[str, 
     step.fewest_seats, item = len(step.seats), {}
     reader = reader.knowing(seat=SCALAR)
     if "for" in part:
-        compiled["for"], source, reader = reader.loop(part["for"])
-        compiled.update(part.plain("max"))
-        step.fewest_seats, item = source.fewest, {"item": source.item}
+        compiled["for"], source, inner = reader.noting(step.listed).loop(part["for"])
+        compiled["max"] = int(part.get("max", 1))
+        step.shown |= step.listed
+        reader, item = inner.noting(step.shown), {"item": source.item}
+        step.fewest_seats = min(source.fewest, compiled["max"])
     unshown = reader.noting(step.reads)
     if "name" in part:
-        compiled["seat_name"] = unshown.typed(part["name"])[0]
+        compiled["seat_name"] = reader.typed(part["name"])[0]
+    for seat in (seat for name, seat in spec.named("seats").items() if name in step.seats and "teammate" in seat):
+        # Compiled with its seat. An agent is told its name, so here it counts among what the step reads and shows.
+        replace(reader, faults=Faults()).template(seat["teammate"])
     if "adopt" in part:
         compiled["adopt"] = {
             **unshown.expressions(part["adopt"], "agent"),
@@ -135,8 +146,12 @@ def _seating(step: Step, spec: Part, reader: Reader) -> tuple[Reader, dict[str, 
 def _input(entry: Part, reader: Reader) -> Json:
     label, part = next(iter(entry.content.items())) if isinstance(entry.content, dict) else (entry.value, entry)
     reads: set[str] = set()
+    known = [*reader.translator.local, *reader.translator.names]
     # A step may be named here as it is declared, with its hyphens.
-    whole_step = spelt(part.value) if spelt(part.value) in reader.translator.names else None
+    whole_step = spelt(part.value) if spelt(part.value) in known else None
+    if not whole_step and re.fullmatch(r"\w+(-\w+)+", part.value):
+        reader.refuse(part, UnknownNameError(part.value, [name.replace("_", "-") for name in known]))
+        whole_step = "null"
     value = reader.noting(reads).typed(part, whole_step)[0]
     reader.translator.reads.update(reads)
     return {"label": " ".join(str(label).split()), "value": value, "reads": sorted(reads)}
