@@ -1,0 +1,1 @@
+"""Help for people who write protocols: starting a spec, and seeing what one would do."""
