@@ -30,7 +30,9 @@ def command(form: str) -> None:
     if form == "json":
         click.echo(json.dumps(runs, indent=2))
     elif runs:
-        click.echo("\n".join(aligned([["RUN", "PROTOCOL", "RESULT", "OPEN", "TARGET"], *map(_row, runs)])).encode())
+        click.echo(
+            "\n".join(aligned([["RUN", "PROTOCOL", "RESULT", "CLEAR", "OPEN", "TARGET"], *map(_row, runs)])).encode()
+        )
     else:
         click.echo(
             f"No runs in {one_line(project)} yet. Type /rebut in Claude Code, or see `rebut run --help`.".encode()
@@ -50,6 +52,6 @@ def _entry(folder: str) -> Json:
 
 def _row(run: Json) -> list[str]:
     if run["status"] == "unreadable":
-        return [run["run"], "-", "unreadable", "-", f"({run['headline']})"]
-    outcome = wording.verdict(run)[0] + (" (clear)" if run["clear"] else "")
-    return [run["run"], run["protocol"], outcome, str(run["open"]), one_line(run["target"], 60)]
+        return [run["run"], "-", "unreadable", "no", "-", f"({run['headline']})"]
+    outcome, clear = wording.verdict(run)[0], "yes" if run["clear"] else "no"
+    return [run["run"], run["protocol"], outcome, clear, str(run["open"]), one_line(run["target"], 60)]

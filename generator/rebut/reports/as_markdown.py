@@ -16,16 +16,19 @@ _LONGEST_QUOTE = 800
 def render(result: Json) -> str:
     """What does not fit is left out whole, the least important first."""
     still_open, settled = wording.open_and_settled(result)
+    remarks, sections = wording.remarks_and_sections(result)
     top, bottom = [_verdict(result), _notes(result)], _seats(result)
     body = [
+        *map(_section, remarks),
         *map(_finding, still_open),
-        *map(_section, result["sections"]),
-        *map(_edit, result["edits"]),
+        *map(_section, sections),
+        *(part for edit in result["edits"] for part in _edit(edit)),
         _folded(counted(len(settled), "settled finding"), _bullets([_settled(each) for each in settled])),
         _folded(f"{len(result['gone'])} gone since the last run", _bullets([text(e["title"]) for e in result["gone"]])),
     ]
     kept = list(_fitted(body, ROOM - sum(map(_size, [*top, bottom]))))
-    return "\n\n".join(filter(None, [*top, *kept, _omissions(result, body, kept), bottom])) + "\n"
+    cut = "" if kept == body else _omissions(result, kept[len(remarks) :][: len(still_open)].count(""))
+    return "\n\n".join(filter(None, [*top, *kept, cut, bottom])) + "\n"
 
 
 def _size(part: str) -> int:
@@ -39,10 +42,7 @@ def _fitted(parts: list[str], room: int) -> Iterator[str]:
         yield part if fits else ""
 
 
-def _omissions(result: Json, parts: list[str], kept: list[str]) -> str:
-    if parts == kept:
-        return ""
-    lost = kept[: len(wording.open_and_settled(result)[0])].count("")
+def _omissions(result: Json, lost: int) -> str:
     findings = f", and leaves out {counted(lost, 'open finding')}" if lost else ""
     return f"**This report was cut to fit a comment{findings}.** {code('rebut show ' + result['run'])} has all of it."
 
@@ -110,8 +110,8 @@ def _table(columns: list[str], rows: list[list[str]]) -> str:
     return "\n".join(f"| {line} |" for line in [head, " | ".join(["---"] * len(columns)), *body])
 
 
-def _edit(edit: Json) -> str:
-    return f"{text(wording.edit_note(edit))}\n\n{_folded('Diff', block(edit['diff'], 'diff'))}"
+def _edit(edit: Json) -> list[str]:
+    return [text(wording.edit_note(edit)), _folded("Diff", block(edit["diff"], "diff"))]
 
 
 def _seats(result: Json) -> str:

@@ -13,10 +13,12 @@ _WIDTH = 100
 
 def render(result: Json) -> str:
     still_open, settled = wording.open_and_settled(result)
+    remarks, sections = wording.remarks_and_sections(result)
     parts = [
         [one_line(result["headline"]), *_wrapped(_about(result), 2), *_wrapped(wording.comparison(result), 2)],
+        *map(_section, remarks),
         _findings("Open findings", still_open),
-        *map(_section, result["sections"]),
+        *map(_section, sections),
         _findings("Settled findings", settled),
         _listed("Gone since the last run", [f"{each['title']} ({each['severity']})" for each in result["gone"]]),
         *map(_edit, result["edits"]),

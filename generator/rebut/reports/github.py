@@ -5,6 +5,7 @@ import re
 from rebut_referee.text import one_line, printable
 
 _WORD = re.compile(r"(?:`[^`]+`|\S)+")
+_SPAN = re.compile(r"`([^` ][^`]*)`")
 _LIVE = re.compile(r"[@`$]|://|www\.|(?:#|gh-)\d|:[a-z_+-][\w+-]*:", re.IGNORECASE)
 _MARKUP = re.compile(r"[\\*_\[\]<>~&#]")
 _OPENER = re.compile(r"^(?:\d+(?=[.)](?: |$))|(?=[-+=]))")
@@ -31,12 +32,14 @@ def block(value: str, language: str = "text") -> str:
 
 
 def _inert(word: str) -> str:
-    if not _LIVE.search(word):
-        return _MARKUP.sub(r"\\\g<0>", word)
+    parts = _SPAN.split(word)
+    plain = parts[::2]
+    # Two code spans with nothing between them would run together.
+    if all(plain[1:-1]) and not any(map(_LIVE.search, plain)):
+        return "".join(code(part) if n % 2 else _MARKUP.sub(r"\\\g<0>", part) for n, part in enumerate(parts))
     opened = word.lstrip("(\"'“")
     core = opened.rstrip(")\"'”.,;?!")
-    inside = core[1:-1] if re.fullmatch(r"`[^` ][^`]*`", core) else core
-    return word[: len(word) - len(opened)] + code(inside) + opened[len(core) :]
+    return word[: len(word) - len(opened)] + code(core) + opened[len(core) :]
 
 
 def _fence(value: str, shortest: int) -> str:

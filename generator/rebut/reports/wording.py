@@ -1,6 +1,7 @@
 """What every format says in the same words."""
 
 from datetime import datetime
+from itertools import takewhile
 
 from rebut_referee.core.data import Json
 from rebut_referee.core.summary import fate_of, run_notes, target_notes
@@ -28,6 +29,12 @@ def subject(result: Json) -> str:
 def open_and_settled(result: Json) -> tuple[list[Json], list[Json]]:
     findings = result["findings"]
     return [each for each in findings if each["open"]], [each for each in findings if not each["open"]]
+
+
+def remarks_and_sections(result: Json) -> tuple[list[Json], list[Json]]:
+    """What a protocol says before its first heading goes with the verdict."""
+    remarks = list(takewhile(lambda section: not section["heading"], result["sections"]))
+    return remarks, result["sections"][len(remarks) :]
 
 
 def marks(finding: Json) -> list[str]:
