@@ -54,27 +54,15 @@ def _patch(edit: Json, scope: Json, changes: dict[str, Json]) -> None:
         each for each in items(evaluate(edit["patch"], scope)) if field(each, "patch") and each.get("verified", True)
     ]
     for path, change in changes.items():
-        wanted = [
-            (each["id"], each["patch"]["old"], each["patch"]["new"])
-            for each in offered
-            if each["patch"]["path"] == path
-        ]
+        wanted = {str(index): each for index, each in enumerate(offered) if each["patch"]["path"] == path}
         if not wanted:
             continue
-        numbered = [(str(index), old, new) for index, (_, old, new) in enumerate(wanted)]
-        before, markdown = change["after"], path.lower().endswith(_MARKDOWN)
-        change["after"], landed = patches.apply_patches(before, numbered, markdown)
-        failed = {name for index, (name, _, _) in enumerate(wanted) if str(index) not in landed}
-        spans = [(patches.locate(before, wanted[int(index)][1])[0], wanted[int(index)]) for index in landed]
-        for (start, _), (name, _, _) in spans:
-            if name not in failed:
-                change["patches"][name] = f"{path}:{_line_afterwards(before, start, set(spans))}"
+        texts = [(key, each["patch"]["old"], each["patch"]["new"]) for key, each in wanted.items()]
+        change["after"], lines = patches.apply_patches(change["after"], texts, path.lower().endswith(_MARKDOWN))
+        failed = {each["id"] for key, each in wanted.items() if key not in lines}
+        places = {wanted[key]["id"]: f"{path}:{line}" for key, line in lines.items()}
+        change["patches"].update({name: place for name, place in places.items() if name not in failed})
         change["held"] |= "hold" in edit and bool(evaluate(edit["hold"], scope))
-
-
-def _line_afterwards(before: str, start: int, spans: set[tuple[tuple[int, int], tuple[str, str, str]]]) -> int:
-    growth = {span: new.count("\n") - old.count("\n") for span, (_, old, new) in spans if span[0] < start}
-    return before.count("\n", 0, start) + 1 + sum(growth.values())
 
 
 def _edit(edit: Json, scope: Json, changes: dict[str, Json]) -> None:
@@ -107,18 +95,25 @@ def _rewrite(text: str, edit: Json, scope: Json) -> str:
     for section in items(evaluate(edit["rewrite"], scope)):
         title = " ".join(str(section["heading"]).split()).lstrip("# ")
         known = next((each.title for each in outline.sections(text) if outline.same_title(each.title, title)), None)
-        title = known or escape.inline(title)
-        if any(outline.same_title(title, kept) for kept in edit.get("keep", [])):
+        title = known or escape.inline(outline.without_comments(title))
+        if not title or any(outline.same_title(title, kept) for kept in edit.get("keep", [])):
             continue
         old = outline.section_body(original, title)
         has_tasks = "tasks" in edit and outline.same_title(title, edit["tasks"])
-        body = escape.block(section["body"], old, has_tasks)
+        body = escape.block(_without_heading(section["body"], title), old, has_tasks)
         text = sections.replace_section(text, title, tasks.carry_over(old, body) if has_tasks else body)
     for title in edit.get("exactly_one", []):
         text = sections.extend_section(sections.keep_last(text, title), title, "")
     for title in edit.get("at_most_one", []):
         text = sections.keep_last(text, title)
     return text
+
+
+def _without_heading(body: str, title: str) -> str:
+    """A seat that is asked for a section's body often starts with its heading."""
+    first = next(iter(outline.headings(body)), None)
+    repeated = first and not body[: first.start].strip() and outline.same_title(first.title, title)
+    return body[first.end :] if first and repeated else body
 
 
 def _extend(text: str, title: str, body: str) -> str:

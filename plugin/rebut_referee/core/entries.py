@@ -14,7 +14,9 @@ from rebut_referee.core.templates import fill
 def journal_entries(flow: Flow) -> dict[str, tuple[str, Json]]:
     """Event and fields, in order, each under a key that stays the same as the run goes on."""
     ledger = flow.ledger
-    name, turn = ledger.protocol["name"], ledger.clock_started
+    name, ending = ledger.protocol["name"], f"end {ledger.ending.get('at')}"
+    # A run that is taken up after its end starts another turn; one that was only paused does not.
+    turn = sum(key.startswith("end ") for key in ledger.journalled - {ending})
     entries = {f"start {turn}": ("turn.start", {"input": f"{name}: {ledger.target['label']}"})}
     entries.update(_declared(flow, "start", flow.scope))
     for task in flow.tasks:
@@ -40,7 +42,7 @@ def journal_entries(flow: Flow) -> dict[str, tuple[str, Json]]:
                 "artifact.added" if change["before"] is None else "artifact.revised",
                 fields,
             )
-    entries[f"end {turn}"] = (
+    entries[ending] = (
         "turn.end",
         {"output": f"{name}: {verdict.outcome or f'{ledger.status}, {ledger.reason}'}"},
     )

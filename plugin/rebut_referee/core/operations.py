@@ -66,11 +66,13 @@ def citations(text: Any, original: Any, ids: Any) -> list[str]:
 
 
 def covers(patterns: Any, path: str) -> bool:
-    """A pattern covers a file by its name, by a folder above it, or by wildcards."""
+    """A pattern, with or without wildcards, covers a file by its name or by a folder above it."""
     from fnmatch import fnmatchcase
 
     return any(
-        pattern in (".", path) or path.startswith(pattern + "/") or fnmatchcase(path, pattern.replace("**/", "*"))
+        pattern in (".", path)
+        or path.startswith(pattern + "/")
+        or any(fnmatchcase(path, pattern.replace("**/", deep) + below) for deep in ("", "*/") for below in ("", "/*"))
         for pattern in (str(pattern).rstrip("/") for pattern in items(patterns))
     )
 

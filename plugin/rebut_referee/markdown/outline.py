@@ -60,11 +60,15 @@ def same_title(a: str, b: str) -> bool:
 
 
 def title_key(title: str) -> str:
+    return without_comments(title).casefold()
+
+
+def without_comments(title: str) -> str:
     title = " ".join(title.split())
     end = len(title)
     while title.endswith(("-->", "--> "), 0, end) and (opener := title.rfind("<!--", 0, end)) >= 0:
         end = opener
-    return title[:end].rstrip().casefold()
+    return title[:end].rstrip()
 
 
 def title_of(text: str, heading: Block) -> str:

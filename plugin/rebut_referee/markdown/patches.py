@@ -21,10 +21,13 @@ def locate(text: str, old: str) -> list[tuple[int, int]]:
     return found
 
 
-def apply_patches(text: str, patches: list[tuple[str, str, str]], markdown: bool) -> tuple[str, list[str]]:
-    """Apply (id, old, new) patches, each located in the text as given. Returns the result and the ids that landed."""
+def apply_patches(text: str, patches: list[tuple[str, str, str]], markdown: bool) -> tuple[str, dict[str, int]]:
+    """Apply (id, old, new) patches, each located in the text as given.
+
+    Returns the result, and for each id that landed its line in that result. One that changes nothing has not landed.
+    """
     result, ending = text, line_ending(text)
-    landed: list[str] = []
+    landed: dict[str, int] = {}
     applied: dict[tuple[int, int, str], int] = {}  # each edit, and how much longer it made the text
     for name, old, proposed in patches:
         found = locate(text, old)
@@ -35,15 +38,19 @@ def apply_patches(text: str, patches: list[tuple[str, str, str]], markdown: bool
         if (start, end, new) not in applied:
             if any(start < other_end and other_start < end for other_start, other_end, _ in applied):
                 continue
-            shift = sum(growth for (other_start, _, _), growth in applied.items() if other_start < start)
+            shift = _shift(applied, start)
             safe = confine(result, start + shift, end + shift, new) if markdown else new
-            if safe is None:
+            if safe is None or with_ending(safe, "\n") == with_ending(text[start:end], "\n"):
                 continue
             written = with_ending(safe, ending)
             result = result[: start + shift] + written + result[end + shift :]
             applied[start, end, new] = len(written) - (end - start)
-        landed.append(name)
-    return result, landed
+        landed[name] = start
+    return result, {name: result.count("\n", 0, start + _shift(applied, start)) + 1 for name, start in landed.items()}
+
+
+def _shift(applied: dict[tuple[int, int, str], int], offset: int) -> int:
+    return sum(growth for (start, _, _), growth in applied.items() if start < offset)
 
 
 def _in_source(text: str, offset: int) -> int:

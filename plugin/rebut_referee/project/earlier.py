@@ -20,5 +20,11 @@ def earlier_work(project: str, run: str) -> str:
     ]
     if not blind:
         raise RefusalError(f"run {run} has no round of independent reports", "`rebut runs` lists the others")
-    reports = [{"agent": task.progress.agent, **task.progress.value} for task in blind if task.step is blind[0].step]
+    # An agent that went on to a later round may have seen the others' work, so it is not to be resumed.
+    went_on = {task.seat for task in tasks if task.earlier and task.progress.calls}
+    reports = [
+        {**task.progress.value, "agent": None if task.seat in went_on else task.progress.agent}
+        for task in blind
+        if task.step is blind[0].step
+    ]
     return json.dumps(public(reports), ensure_ascii=False, indent=1)

@@ -25,9 +25,17 @@ def freeze_change(rules: Json, words: list[Word], where: Where) -> Json | None:
     ids = [name for word in words[1:] for name in word.text.split(",") if name]
     if not words or not all(re.fullmatch(r"\d+(\.\w+)*", name) for name in ids):
         return None
-    if not any("." in name for name in ids) and words[0].text not in active_changes(where.cwd):
-        return None
-    return _tasks(_folder(words[0].text, where), ids, where)
+    name, active = words[0].text, active_changes(where.cwd)
+    if name in active or (any("." in each for each in ids) and _looks_like_a_change(name, active)):
+        return _tasks(_folder(name, where), ids, where)
+    return None
+
+
+def _looks_like_a_change(name: str, active: list[str]) -> bool:
+    """A mistyped name is refused, while "upgrade 3.12" is a task in words."""
+    from difflib import get_close_matches
+
+    return "-" in name or "/" in name or bool(get_close_matches(name, active))
 
 
 def _folder(name: str, where: Where) -> str:

@@ -94,14 +94,14 @@ steps:
       sections:
         list:
           heading: {type: text, about: "a level-two heading's text, such as Tasks"}
-          body: {type: text, about: the whole new section in Markdown}
+          body: {type: text, about: "the whole new section in Markdown, without headings or fences of your own"}
       changes: {list: text, about: one short line for each change made}
       overrides: {list: text, about: what the user may want to overrule}
       unsalvageable: {type: flag, about: true only if the plan must be started again}
     rules:
       - for: s in report.sections
         let:
-          cited: citations(s.body, target.text, [p.id for p in raised.proposals])
+          cited: citations(s.body, target.text, [p.id for p in flatten([r.raised.proposals for r in rounds.rounds])])
         require: not cited
         else: 'The section "{s.heading}" cites a critic''s item: {cited}. Write it to stand without this review.'
 

@@ -49,7 +49,7 @@ edits:
         empty: None.
       - heading: Conceded patches
         for: r in last_word.patches
-        line: "**{r.id}: {find(findings, r.id).title}** In {r.patch.path}, replace “{r.patch.old}” with “{r.patch.new}”"
+        line: "**{r.id}: {find(findings, r.id).title}** In {r.patch.path or 'a place that was not found'}, replace “{r.patch.old}” with “{r.patch.new}”"
         empty: None.
       - heading: Future work
         for: f in findings if f.disposition == "future"

@@ -249,7 +249,7 @@ findings:
     disposition:
       advisory: f.severity == "advisory"
       refuted: f.id in tested.refuted or ruled.ruling == "merge" and ruled.into in tested.refuted
-      rejected: ruled.ruling == "reject"
+      rejected: ruled.ruling == "reject" or ruled.ruling == "merge" and find(final.rulings, ruled.into).ruling == "reject"
       merged: ruled.ruling == "merge"
       unresolved: ruled.ruling == "unresolved"
       accepted: ruled.ruling == "accept"
@@ -268,11 +268,22 @@ outcomes:
 
 show:
   - when: arbitrate
-    line: "Recommendation: {arbitrate.recommendation} Trade-offs: {arbitrate.tradeoffs} Keep: {arbitrate.keep}"
+    line: "Recommendation: {arbitrate.recommendation}"
+  - when: arbitrate
+    line: "Trade-offs: {arbitrate.tradeoffs}"
+  - when: arbitrate
+    line: "Keep: {arbitrate.keep}"
   - when: arbitrate
     line: "Proof still owed: {arbitrate.next_check}"
   - when: check
     line: 'The patches {"pass" if check.holds else "fail"} the check against the case. {check.reason}'
+  - heading: Deciding reasons
+    for: r in final.rulings
+    let:
+      overruled: find([o for o in overrule.overrules if o.verified], r.id)
+    line: >-
+      {r.id}, {"refuted" if r.id in tested.refuted else r.ruling}{" (the lead overruled the arbiter)" if overruled else ""}:
+      {find(refute.refutations, r.id).argument if r.id in tested.refuted else r.reason}
 
 edits:
   - patch: write.patches

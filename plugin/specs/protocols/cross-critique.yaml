@@ -48,7 +48,7 @@ steps:
         list:
           recommendation: text
           reasoning: text
-          agent: {type: text, optional: true, about: "its author's agent id, if a subagent wrote it"}
+          agent: {type: name, optional: true, about: "its author's agent id, if a subagent wrote it"}
       independent: {type: flag, needed_if: proposals, about: false if any author saw another's work}
     rules:
       - require: not (report.stances and report.proposals)

@@ -78,7 +78,7 @@ steps:
         writes: scope.paths
         goal: >-
           Make the smallest change that does the task, with tests, inside the allowed paths. If a failed check or
-          fixes are listed, they come from your last attempt: mend those.
+          fixes are listed, they come from your last attempt: mend those. If you cannot go on, say so in "status".
         non_goals: Committing, ticking tasks, and clean-ups that the task does not need.
         sees:
           - target
@@ -131,7 +131,9 @@ steps:
 
   - id: work
     let:
-      strays: outside(flatten([r.touched.changed for r in attempts.rounds]), scope.paths)
+      touched: flatten([r.touched.changed for r in attempts.rounds])
+      strays: outside(work.touched, scope.paths)
+      ticked: target.change and any("/" + target.change + "/tasks.md" in path for path in work.touched)
 
 outcomes:
   - name: blocked
@@ -142,7 +144,7 @@ outcomes:
     means: The work did not pass within three fix rounds.
   - name: concerns
     when: >-
-      verify.verdict == "concerns" or work.strays or implement.status == "partial"
+      verify.verdict == "concerns" or work.strays or work.ticked or implement.status == "partial"
       or not all(o.verified for o in verify.obligations)
     clear: true
     means: The check passes, with points to look at. Nothing is committed.
@@ -166,6 +168,8 @@ show:
     line: "Changed: {change.changed}."
   - when: work.strays
     line: "Changed outside the allowed paths: {work.strays}."
+  - when: work.ticked
+    line: The implementer changed tasks.md, which only the referee may tick.
 
 edits:
   - tick: "[t.id for t in target.tasks]"

@@ -102,6 +102,10 @@ steps:
         rules:
           - require: distinct(flatten(report.same))
             else: The groups in "same" must be disjoint.
+          - let:
+              group: group_of(report.same, report.recommendation)
+            require: report.dissent_note or len([c for c in critique if c.strength == "strong" and c.seat not in group]) < 2
+            else: Two strong critics stand outside your recommendation, so give their best case in "dissent_note".
 
       - id: tally
         let:
@@ -152,7 +156,7 @@ outcomes:
 show:
   - when: synthesis
     line: "Recommended: {synthesis.recommendation}. {synthesis.rationale}"
-  - heading: Options
+  - heading: Options (5 is best on every scale)
     for: s in synthesis.scores
     columns:
       Option: "{s.option}"
@@ -162,7 +166,10 @@ show:
       Goal fit: "{s.goal_fit}"
   - heading: Alternatives
     for: c in critique
-    line: "{c.seat} ({c.strength}): {c.alternative} Trade-off: {c.tradeoff}"
+    line: "{c.seat} ({c.strength}): {c.alternative}"
+  - heading: What each gives up
+    for: c in critique
+    line: "{c.seat}: {c.tradeoff}"
   - when: synthesis.dissent_note
     line: "Dissent note: {synthesis.dissent_note}"
   - when: boundary

@@ -42,7 +42,9 @@ steps:
       - require: distinct([s.name for s in report.spikes] + ["lead"])
         else: Each spike needs a name of its own.
       - for: s in report.spikes
-        require: all(c.verified for c in s.criteria) and distinct([c.criterion for c in s.criteria])
+        require: >-
+          all(c.verified and first(c.evidence).path == target.path for c in s.criteria)
+          and distinct([c.criterion for c in s.criteria])
         else: The criteria of "{s.name}" must differ, and each must be quoted from the spec.
 
   - id: ground
@@ -55,6 +57,9 @@ steps:
       refused: '[s.name for s in frame.spikes if "sandbox/" + s.name in ground.present]'
       folders: '["sandbox/" + s.name for s in chosen.spikes]'
       plans: '[folder + "/PLAN.md" for folder in chosen.folders]'
+      files: >-
+        chosen.plans + [folder + "/run.log" for folder in chosen.folders]
+        + [folder + "/README.md" for folder in chosen.folders]
 
   - id: agree
     ask: user
@@ -93,7 +98,7 @@ steps:
       method: {type: text, about: in a sentence or two}
 
   - id: sealed
-    snapshot: {watch: chosen.plans, since: start}
+    snapshot: {watch: chosen.files, since: start}
     after: [plan]
 
   - id: experiment
@@ -115,17 +120,13 @@ steps:
         key: criterion
         of:
           result: {one_of: [PASS, FAIL, N/A], about: N/A if it could not be measured}
-          evidence: evidence
+          evidence: {type: evidence, about: 'from run.log; if git ignores your folder, cite it as a "source"'}
       surprises: {list: text}
       cleanup: {list: text, about: "what is left running, installed or lying around"}
 
   - id: end
     after: [experiment]
-    snapshot:
-      since: sealed
-      watch: >-
-        chosen.plans + [folder + "/run.log" for folder in chosen.folders]
-        + [folder + "/README.md" for folder in chosen.folders]
+    snapshot: {watch: chosen.files, since: sealed}
 
   - id: results
     let:

@@ -34,7 +34,7 @@ def test_a_patch_lands_only_on_unique_untouched_text():
     ]
     assert apply_patches("one\r\ntwo\r\nthree!", patches, markdown=False) == (
         "# 1\r\n2\r\n2\r\n!",
-        ["first", "same", "before", "after"],
+        {"first": 2, "same": 2, "before": 1, "after": 4},
     )
 
 
@@ -59,13 +59,16 @@ def test_a_patch_lands_only_on_unique_untouched_text():
     ],
 )
 def test_new_text_lands_without_new_structure(text, old, new, expected):
-    assert apply_patches(text, [("C1", old, new)], markdown=True) == (expected, ["C1"])
+    line = text[: text.index(old)].count("\n") + 1
+    assert apply_patches(text, [("C1", old, new)], markdown=True) == (expected, {"C1": line})
 
 
 @pytest.mark.parametrize(
     ("text", "old", "new"),
     [
         ("#old title\n", "old", ""),
+        ("a\r\nb\r\n", "a\nb", "a\nb"),
+        ("- [ ] a\n", "[ ]", "[x]"),
         ("```\na\n```\n## B\n", "a\n```", "a"),
         ("<!-- a -->\n## B\n", " -->", ""),
         ("```\nold\n```\n", "old", "- [ ] a"),
@@ -76,8 +79,8 @@ def test_new_text_lands_without_new_structure(text, old, new, expected):
         ("---\nkey: a\n---\n", "a\n---", "a"),
     ],
 )
-def test_a_patch_that_cannot_be_made_safe_does_not_land(text, old, new):
-    assert apply_patches(text, [("C1", old, new)], markdown=True) == (text, [])
+def test_a_patch_that_is_unsafe_or_changes_nothing_does_not_land(text, old, new):
+    assert apply_patches(text, [("C1", old, new)], markdown=True) == (text, {})
 
 
 @settings(max_examples=200)

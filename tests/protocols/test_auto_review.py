@@ -1,0 +1,222 @@
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rebut_referee.core.edits import plan_changes
+from rebut_referee.core.flow import Flow
+from rebut_referee.core.ledger import Ledger
+from rebut_referee.markdown.outline import sections_titled
+from rebut_referee.store.folders import find_run
+from rebut_referee.store.log import read_ledger
+from tests.support.conversation import DIES, Conversation
+from tests.support.markdown import hostile, reference_headings
+from tests.support.protocols import calls, install_skill, play, read, section, turns, verdict
+from tests.support.scripts import PLAN, PLAN_PATH, PROPOSAL, command_for, script_for
+
+FRONT = "---\ntitle:   'Cache'\nstatus: planning # by hand\ntags: [a,b]\n---\n"
+DECISIONS = "## Decisions <!-- the user's -->\r\n\r\n- No new services,  \r\n\tbecause nobody is on call.\r\n\r\n"
+AGAINST = {**PROPOSAL, "title": "Use Redis", "change": "Run Redis.", "contradicts": "No new services"}
+
+
+def review(project, **replies):
+    return play(project, "auto-review", **replies)
+
+
+def rewriting(*, overrides=(), unsalvageable=False, **bodies):
+    sections = [{"heading": title.replace("_", " "), "body": body} for title, body in bodies.items()]
+    return {"sections": sections, "changes": ["Tidied."], "overrides": list(overrides), "unsalvageable": unsalvageable}
+
+
+def titles(text):
+    return [" ".join(words) for level, words, _ in reference_headings(text) if level == 2]
+
+
+def front_matter(project):
+    return read(project).partition("# Cache plan")[0]
+
+
+def test_the_plan_is_rewritten_in_place_with_one_short_account(project):
+    talk = review(project)
+    assert verdict(talk) == ("human-review", True)
+    assert calls(talk) == [
+        "critique/advocate",
+        "critique/simplifier",
+        "reconcile/orchestrator",
+        "rewrite/orchestrator+",
+    ]
+    assert read(project) == PLAN.replace("Add metrics", "Expire entries") + (
+        "\n## Open risks\n\n## Auto-review changes\n\n### Changes made\n\n- Added expiry.\n"
+    )
+    for brief in talk.briefs_for("critique"):
+        assert "## The user's decisions\n> - No new services, because nobody is on call." in brief
+
+
+HEADINGS = ["Decisions", "## decisions ##", "Decisions <!-- x -->", "DECISIONS\n", "Tasks", "Before", "Open risks", "#"]
+SECTIONS = st.fixed_dictionaries({"heading": st.sampled_from(HEADINGS) | hostile, "body": hostile})
+
+
+@pytest.mark.parametrize("after", ["", "## Tasks\r\n\r\n- [ ] 1.1 A\r\n\r\n## Open risks\r\n```\r\n"])
+def test_decisions_keep_their_bytes_whatever_the_seats_return(repo, project, after):
+    repo.write({PLAN_PATH: f"# Plan\r\n\r\n## Tasks\r\n- [x] a\r\n\r\n## Before\r\nText.\r\n\r\n{DECISIONS}{after}"})
+    talk = Conversation(project)
+    talk.type(command_for("auto-review"))
+    opening = read_ledger(find_run(str(project))).opening
+
+    @settings(max_examples=100)
+    @given(st.lists(SECTIONS, max_size=4), hostile, st.booleans())
+    def check(sections, words, unsalvageable):
+        proposals = [
+            {**PROPOSAL, "title": words, "change": words, "evidence": [], "contradicts": c} for c in ("", words)
+        ]
+        report = {"sections": sections, "changes": [words], "overrides": [words], "unsalvageable": unsalvageable}
+        values = {"rewrite/orchestrator": report}
+        for turn in (1, 2, 3):
+            values[f"critique/advocate/{turn}"] = {"proposals": proposals}
+            values[f"critique/simplifier/{turn}"] = {"proposals": []}
+            values[f"reconcile/orchestrator/{turn}"] = {"send_back": [{"id": f"AR{2 * turn - 1}", "why": words}]}
+        events = [{"event": "finished", "task": task, "value": value} for task, value in values.items()]
+        (change,) = plan_changes(Flow(Ledger([opening, *events])))
+        text = change["after"]
+        assert [text[each.start : each.end] for each in sections_titled(text, "Decisions")] == [DECISIONS]
+        found = titles(text)
+        assert (found.count("Decisions <!-- the user's -->"), found.count("Auto-review changes")) == (1, 1)
+        assert unsalvageable or (found.count("Tasks"), found.count("Open risks")) == (1, 1)
+
+    check()
+
+
+def test_decisions_taken_unilaterally_are_another_section(repo, project):
+    repo.write({PLAN_PATH: PLAN + "\n## Decisions taken unilaterally\n\nUse a lock.\n"})
+    talk = review(project, rewrite=rewriting(Decisions_taken_unilaterally="No lock.", Decisions="Anything goes."))
+    assert "> Use a lock." not in talk.briefs[0]
+    assert section(project, "Decisions taken unilaterally") == "No lock."
+    assert "Anything goes." not in read(project)
+
+
+def test_of_duplicate_headings_the_last_wins_and_fenced_or_commented_ones_are_text(repo, project):
+    decoys = "## Notes\n\n```\n## Tasks\n```\n\n<!--\n## Open risks\n-->\n\n"
+    more = "## Data contract\n\nOld.\n\nData contract\n---\n\nNew.\n\n## Tasks <!-- v2 -->\n\n- [ ] 2.1 Last\n"
+    repo.write({PLAN_PATH: f"{PLAN}\n{decoys}{more}"})
+    review(project, rewrite=rewriting(Tasks="- [ ] 2.1 Last\n- [ ] 2.2 More"))
+    expected = ["Decisions", "Notes", "Data contract", "Tasks <!-- v2 -->", "Open risks", "Auto-review changes"]
+    assert titles(read(project)) == expected
+    assert decoys in read(project)
+    assert (section(project, "Data contract"), section(project, "Tasks")) == ("New.", "- [ ] 2.1 Last\n- [ ] 2.2 More")
+
+
+def test_a_body_that_repeats_its_heading_does_not_say_it_twice(project):
+    review(project, rewrite=rewriting(Open_risks="## Open risks\n\n- Memory."))
+    assert section(project, "Open risks") == "- Memory."
+
+
+def test_a_second_run_replaces_the_account_of_the_first(project):
+    review(project)
+    first = read(project)
+    review(project, rewrite=rewriting())
+    assert read(project) == first.replace("Added expiry.", "Tidied.")
+
+
+def test_surviving_tasks_keep_their_ticks_and_tags_and_no_other_is_ticked(project):
+    review(project, rewrite=rewriting(Tasks="- [x] 1.1 Expire entries\n- [ ] 1.2 Write the map\n- [x] 1.3 Add metrics"))
+    assert section(project, "Tasks") == "- [ ] 1.1 Expire entries\n- [x] 1.2 Write the map #core\n- [ ] 1.3 Add metrics"
+
+
+@pytest.mark.parametrize("citation", ["(DA #4)", "[simplifier #2]", "(per AR1)"])
+def test_a_task_that_cites_a_critics_item_is_sent_back(project, citation):
+    replies = tuple(rewriting(Tasks=f"- [ ] Expire entries {aside}") for aside in (citation, "(issue #4)"))
+    reconcile = ({"send_back": [{"id": "AR1", "why": "Again."}]}, {"send_back": []})
+    talk = review(project, reconcile=reconcile, rewrite=replies)
+    assert f"cites a critic's item: {citation}." in turns(talk, "rewrite")[1]
+    assert section(project, "Tasks") == "- [ ] Expire entries (issue #4)"
+
+
+def test_after_three_rounds_what_is_still_open_is_an_open_risk(project):
+    reconcile = tuple({"send_back": [{"id": f"AR{turn}", "why": f"Objection {turn}."}]} for turn in (1, 2, 3))
+    for _ in range(2):
+        talk = review(project, reconcile=reconcile)
+        assert section(project, "Open risks") == "- Expire entries: Add an expiry task."
+    again = ["critique/advocate+", "critique/simplifier+", "reconcile/orchestrator+"]
+    assert calls(talk)[3:] == [*again, *again, "rewrite/orchestrator+"]
+    assert [[turn for turn in (1, 2) if f"Objection {turn}." in brief] for brief in talk.briefs_for("critique")] == [
+        *([], []),
+        *([1], []),
+        *([2], []),
+    ]
+
+
+def test_a_contradiction_of_a_decision_goes_to_the_user_and_never_into_the_plan(project):
+    reconcile = tuple({"send_back": [{"id": f"AR{turn}", "why": "Nobody is on call."}]} for turn in (1, 2, 3))
+    talk = review(project, critique__advocate={"proposals": [AGAINST]}, reconcile=reconcile, rewrite=rewriting())
+    plan, _, account = read(project).partition("## Auto-review changes")
+    assert (verdict(talk), "Redis" in plan) == (("overrides", False), False)
+    assert account.endswith("- Use Redis: Run Redis. Goes against: No new services\n")
+
+
+@pytest.mark.parametrize(
+    ("rewrite", "expected", "status"),
+    [
+        (rewriting(), ("human-review", True), "human-review"),
+        (rewriting(overrides=["Drop the map."]), ("overrides", False), "human-review"),
+        (rewriting(unsalvageable=True, Tasks="Gone."), ("unsalvageable", False), "planning"),
+        (DIES, (None, False), "planning"),
+    ],
+)
+def test_only_the_status_changes_in_the_front_matter(repo, project, rewrite, expected, status):
+    repo.write({PLAN_PATH: FRONT + PLAN})
+    talk = Conversation(project, script_for("auto-review", rewrite=rewrite))
+    talk.type(command_for("auto-review"))
+    assert read(project) == FRONT.replace("planning", "auto-review") + PLAN
+    talk.play()
+    assert (verdict(talk), front_matter(project)) == (expected, FRONT.replace("planning", status))
+    assert PLAN in read(project)
+    talk.type("/rebut undo")
+    assert read(project) == FRONT + PLAN
+
+
+def test_a_cancelled_run_puts_the_status_back(repo, project):
+    repo.write({PLAN_PATH: FRONT + PLAN})
+    talk = Conversation(project, script_for("auto-review"))
+    talk.type(command_for("auto-review"))
+    talk.play(until="orchestrator")
+    talk.type("/rebut cancel")
+    assert (talk.result["status"], read(project)) == ("cancelled", FRONT + PLAN)
+
+
+def test_a_plan_that_the_user_edits_meanwhile_keeps_their_words_and_goes_back_to_planning(repo, project):
+    def meanwhile(_turn):
+        repo.write({PLAN_PATH: read(project) + "Mine.\n"})
+        return rewriting()
+
+    repo.write({PLAN_PATH: FRONT + PLAN})
+    talk = review(project, rewrite=meanwhile)
+    assert (read(project), talk.result["edits"][0]["state"]) == (FRONT + PLAN + "Mine.\n", "kept")
+
+
+def test_with_no_path_it_reviews_the_plan_of_plan_mode(project, home):
+    plan = home / ".claude/plans/cache.md"
+    talk = Conversation(project, script_for("auto-review"), mode="plan")
+    attachment = {"type": "plan_mode", "planFilePath": str(plan), "planExists": True}
+    for file, text in (
+        (plan, PLAN),
+        (Path(talk.transcript), json.dumps({"type": "attachment", "attachment": attachment})),
+    ):
+        file.parent.mkdir(parents=True)
+        file.write_text(text + "\n")
+    assert talk.run("/auto-review")["outcome"] == "human-review"
+    assert ("Expire entries" in plan.read_text(), read(project)) == (True, PLAN)
+
+
+@pytest.mark.parametrize(
+    ("installed", "unsalvageable", "order"),
+    [
+        ("memento-4-human-review", False, "Then hand over to the memento-4-human-review skill."),
+        ("memento-2-planning", True, "Then hand over to the memento-2-planning skill."),
+        ("memento-2-planning", False, "approve, revise or reject the plan. Silence is not approval."),
+    ],
+)
+def test_it_hands_over_to_the_next_skill_or_to_the_user(project, home, installed, unsalvageable, order):
+    install_skill(home, installed)
+    assert review(project, rewrite=rewriting(unsalvageable=unsalvageable)).heard[-1].endswith(order)

@@ -1,0 +1,300 @@
+import re
+import time
+
+import pytest
+
+from tests.support.conversation import DIES, Conversation
+from tests.support.markdown import token_types
+from tests.support.protocols import (
+    INVENTED,
+    calls,
+    configure,
+    dispositions,
+    play,
+    read,
+    refusal,
+    rows,
+    section,
+    shown,
+    today,
+    turns,
+    verdict,
+)
+from tests.support.scripts import ACCEPTED, PATCH, PLAN, PLAN_PATH, critique, debate, for_each, quote, script_for
+from tests.support.shared import shared_files
+
+REVIEW = f"Adversarial Review — {today()}"
+NOTHING = {"critiques": []}
+DEFEND = {"verdict": "defend", "argument": "Accepted.", "evidence": ACCEPTED}
+FUTURE = {"verdict": "concede-future", "argument": "Next year."}
+STALEMATE = {"verdict": "stalemate", "argument": "Nobody knows."}
+UPHOLD, WITHDRAW = ({"stance": stance, "argument": "Checked."} for stance in ("uphold", "withdraw"))
+
+
+def concede(old=PATCH["old"], new=PATCH["new"]):
+    return {"verdict": "concede-patch", "argument": "True.", "patch": {"old": old, "new": new}}
+
+
+def conceding(project, *responses, line=None, evidence=None):
+    attack = {"critiques": [critique(evidence=evidence) for _ in responses]}
+    defend = rows("responses", **{f"C{number}": each for number, each in enumerate(responses, 1)})
+    return play(project, "debate", line, attack=attack, defend=defend, lens_review=NOTHING)
+
+
+@pytest.mark.parametrize(
+    ("severity", "response", "rebuttal", "reply", "disposition", "outcome"),
+    [
+        ("blocker", DEFEND, WITHDRAW, None, "defended", "proceed"),
+        ("blocker", DEFEND, UPHOLD, DEFEND, "surviving", "rework"),
+        ("blocker", DEFEND, UPHOLD, concede(), "patched", "proceed"),
+        ("blocker", DEFEND, UPHOLD, FUTURE, "future", "patch-first"),
+        ("blocker", DEFEND, UPHOLD, STALEMATE, "stalemate", "patch-first"),
+        ("blocker", concede(), None, None, "patched", "proceed"),
+        ("blocker", concede(new=PATCH["old"]), None, None, "pending", "patch-first"),
+        ("major", DEFEND, UPHOLD, None, "surviving", "patch-first"),
+        ("major", STALEMATE, None, None, "stalemate", "patch-first"),
+        ("major", FUTURE, None, None, "future", "proceed"),
+        ("watch", DEFEND, UPHOLD, None, "surviving", "proceed"),
+        ("watch", STALEMATE, None, None, "stalemate", "proceed"),
+        ("watch", concede(old="Not in the plan"), None, None, "pending", "patch-first"),
+    ],
+)
+def test_the_last_word_sets_the_disposition(project, severity, response, rebuttal, reply, disposition, outcome):
+    talk = play(
+        project,
+        "debate",
+        attack={"critiques": [critique(severity=severity)]},
+        lens_review=NOTHING,
+        defend=rows("responses", C1=response),
+        rebut=rows("rebuttals", C1=rebuttal or {}),
+        reply=rows("responses", C1=reply or {}),
+    )
+    assert (dispositions(talk), verdict(talk)) == ({"C1": disposition}, (outcome, outcome == "proceed"))
+    later = ["rebut/adversary+"] * bool(rebuttal) + ["reply/defender+"] * bool(reply)
+    assert calls(talk) == ["attack/adversary", "lens-review/lens", "defend/defender", *later]
+
+
+@pytest.mark.parametrize(("severity", "outcome"), [("blocker", "patch-first"), ("major", "proceed")])
+def test_lens_critiques_and_those_with_bad_evidence_are_not_debated(project, severity, outcome):
+    invented, seen = ({"critiques": [critique(severity=severity, evidence=each)]} for each in (INVENTED, quote()))
+    for attack, lens, found in ((invented, NOTHING, {"C1": "unverified"}), (NOTHING, seen, {"L1": "lens"})):
+        talk = play(project, "debate", attack=attack, lens_review=lens)
+        assert (dispositions(talk), verdict(talk)[0], turns(talk, "defend")) == (found, outcome, [])
+
+
+def test_the_lens_and_the_debaters_are_blind_to_each_other(project):
+    talk = play(project, "debate")
+    assert "grows without bound" not in turns(talk, "lens-review")[0]
+    assert [agent for agent in talk.agents.values() if "Nobody sees it fill" in agent] == []
+    assert [call["model"] for call in talk.result["calls"][:3]] == ["opus", "sonnet", "opus"]
+
+
+def test_with_agent_teams_the_seats_are_named_teammates(project, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS", "1")
+    monkeypatch.setenv("CLAUDE_CODE_ENTRYPOINT", "cli")
+    talk = play(project, "debate")
+    assert sorted(re.findall(r'"name": "(.*?)"', "".join(talk.heard))) == ["adversary", "defender", "lens-operability"]
+    assert "TaskStop" not in talk.heard[-1]
+    assert talk.type("Keep it.").context.count("CALL TaskStop") == 3
+
+
+def test_a_thirteenth_critique_is_sent_back(project):
+    talk = play(project, "debate", attack=({"critiques": [critique()] * 13}, NOTHING))
+    assert "critiques must be a list of 0 to 12 entries" in turns(talk, "attack")[1]
+
+
+def test_the_review_lists_each_kind_under_its_heading(project):
+    titles = ("Survives", "Patched", "Later", "Unknown", "Answered")
+    talk = play(
+        project,
+        "debate",
+        attack={"critiques": [critique(title, "major") for title in titles]},
+        defend=rows("responses", C1=DEFEND, C2=concede(), C3=FUTURE, C4=STALEMATE, C5=DEFEND),
+        rebut=rows("rebuttals", C1=UPHOLD, C5=WITHDRAW),
+    )
+    failure = "A month of sign-ins exhausts memory."
+    assert section(project, REVIEW).split("\n\n") == [
+        "Verdict: **patch-first**. Lens: operability. It runs in production.",
+        "### Surviving critiques",
+        f"- **C1 (major): Survives** {failure} Quote: “Entries never expire” Test: Soak it.",
+        "### Patches applied",
+        "- **C2 (major): Patched** at docs/research/x.md:4",
+        "### Lens critiques (not debated)",
+        f"- **L1 (watch): Nobody sees it fill** {failure} Quote: “one in-memory map” Test: Soak it.",
+        "### Future work",
+        "- **C3 (major): Later** Next year.",
+        "### Open questions",
+        f"- **C4 (major): Unknown** {failure} To settle it: Soak it.",
+        "Critiques defended and withdrawn: 1.",
+    ]
+    assert talk.heard[-1].endswith("Ask whether to keep the edits; /rebut undo takes them back.")
+
+
+def test_a_second_review_that_day_is_numbered(project):
+    for _ in range(3):
+        play(project, "debate", attack=NOTHING)
+    headings = [line for line in read(project).split("\n") if line.startswith("## Adv")]
+    assert headings == [f"## {REVIEW}", f"## {REVIEW} (2)", f"## {REVIEW} (3)"]
+
+
+def test_each_place_is_true_after_all_the_patches(project):
+    talk = conceding(
+        project,
+        concede("Add metrics", "Third patch"),
+        concede("We keep sessions in one in-memory map.", "First patch\n## grows, as this is set apart\nby lines"),
+        concede("A restart signs every user out, which we accept.\n", "Second patch\n\n\n"),
+    )
+    lines = read(project).split("\n")
+    places = {each["id"]: int(each["patched_at"].rpartition(":")[2]) for each in talk.result["findings"]}
+    assert {name: lines[line - 1] for name, line in places.items()} == {
+        "C1": "- [ ] 1.2 Third patch",
+        "C2": "First patch",
+        "C3": "Second patch",
+    }
+    assert f"without bound** at {PLAN_PATH}:{places['C1']}\n" in read(project)
+
+
+def test_a_patch_that_overlaps_another_is_pending(project):
+    talk = conceding(project, concede(), concede("memory is cheap", "memory is dear"))
+    assert (dispositions(talk), verdict(talk)) == ({"C1": "patched", "C2": "pending"}, ("patch-first", False))
+    assert read(project).startswith(PLAN.replace(PATCH["old"], PATCH["new"]))
+    assert "Proposed: “memory is dear”" in section(project, REVIEW)
+
+
+@pytest.mark.parametrize("text", ["a\n\n## Verdict", "a\n===", "```\na", "<!-- a", "[x] a\n- [ ] b", "<script>"])
+def test_a_seats_words_open_no_heading_fence_comment_or_task_box(repo, project, text):
+    def structure(words):
+        repo.write({PLAN_PATH: PLAN})
+        said = {**critique(words), "failure": words, "falsifier": words}
+        responses = rows("responses", C1=concede(new=words), C2={**FUTURE, "argument": words}, C3=STALEMATE)
+        lens = {"lens": "security", "why": words}
+        play(project, "debate", lens=lens, attack={"critiques": [said] * 3}, defend=responses)
+        found = token_types(read(project))
+        boxes = [line for line in read(project).split("\n") if line.startswith(("- [ ]", "- [x]", "[x]"))]
+        return [found[kind] for kind in ("heading_open", "fence", "html_block", "html_inline")], boxes
+
+    assert structure(text) == structure("Plain words.")
+
+
+def test_the_lead_picks_a_lens_only_when_none_is_given(project):
+    talk = play(project, "debate", lens=({"lens": "astrology", "why": "?"}, {"lens": "cost", "why": "It is dear."}))
+    assert shown(talk) == ["Lens: cost. It is dear."]
+    assert turns(play(project, "debate", f"/debate {PLAN_PATH} | cost", attack=NOTHING), "lens") == []
+
+
+def lens_brief(project, given):
+    talk = play(project, "debate", f"/debate {PLAN_PATH} | {given}", attack=NOTHING)
+    return talk.briefs_for("lens-review")[0].partition("## Your lens\n> ")[2].partition("\n")[0]
+
+
+@pytest.mark.parametrize("name", ["security", "operability", "api-evolution", "niche-construction", "Semiotic"])
+def test_a_known_lens_brings_its_text(project, name):
+    assert lens_brief(project, name).startswith(f'{{"name": "{name.lower()}", "text": "')
+
+
+def test_any_other_lens_is_used_as_typed(project):
+    assert lens_brief(project, "a tired nurse's $HOME") == '{"name": "a tired nurse\'s $HOME"}'
+
+
+@pytest.mark.parametrize("file", [".rebut/lenses.md", "docs/research/world-interaction-lenses.md"])
+def test_a_project_adds_and_replaces_lenses(repo, project, file):
+    repo.write({file: "\ufeff# Ours\r\n\r\n## tides\r\n\r\nAsk what ebbs.\r\n\r\n## Security\r\nOur way.\r\n"})
+    assert lens_brief(project, "tides") == '{"name": "tides", "text": "Ask what ebbs."}'
+    assert lens_brief(project, "security") == '{"name": "Security", "text": "Our way."}'
+
+
+def test_outside_edit_roots_the_edits_wait(repo, project):
+    repo.write({"docs/research-old/x.md": PLAN})
+    talk = Conversation(project, script_for("debate").but(**debate("docs/research-old/x.md")))
+    talk.run("/debate docs/research-old/x.md")
+    assert (read(project, "docs/research-old/x.md"), dispositions(talk)["C1"]) == (PLAN, "pending")
+    assert verdict(talk) == ("patch-first", False)
+    talk.type("/rebut apply")
+    assert PATCH["new"] in read(project, "docs/research-old/x.md")
+    assert verdict(talk) == ("proceed", True)
+
+
+@pytest.mark.parametrize("root", [".", "docs", "./docs/", "docs/*", PLAN_PATH])
+def test_edit_roots_are_read_as_people_write_them(repo, project, root):
+    configure(repo, edit_roots=[root], outside_roots="refuse")
+    assert dispositions(play(project, "debate"))["C1"] == "patched"
+
+
+def test_a_project_may_refuse_targets_outside_its_roots(repo, project):
+    configure(repo, outside_roots="refuse")
+    (project / "docs/research/link.md").symlink_to("../spikes.md")
+    for path in ("docs/spikes.md", "docs/research/link.md"):
+        assert "docs/spikes.md is outside edit_roots" in refusal(project, f"/debate {path}")
+
+
+def test_the_file_must_exist_inside_the_project(project):
+    (project.parent / "outside.md").write_text(PLAN)
+    (project / "link.md").symlink_to("../outside.md")
+    assert "is outside the project" in refusal(project, "/debate link.md")
+    assert "docs/y.md does not exist" in refusal(project, "/debate docs/y.md")
+
+
+def test_with_no_file_the_user_is_asked_for_one(project):
+    talk = Conversation(project, script_for("debate"))
+    assert talk.type("/debate").context.endswith("Which file should be debated?")
+    talk.type(PLAN_PATH)
+    assert talk.play()["outcome"] == "proceed"
+
+
+def test_after_thirty_minutes_there_are_partial_findings_and_no_edits(project, monkeypatch):
+    def late(turn):
+        now = time.time
+        monkeypatch.setattr(time, "time", lambda: now() + 31 * 60)
+        return for_each("responses", **DEFEND)(turn)
+
+    talk = play(project, "debate", defend=late)
+    assert talk.result["headline"].startswith("incomplete: the deadline of 30 minutes passed.")
+    assert (sorted(dispositions(talk)), read(project)) == (["C1", "C2", "L1"], PLAN)
+
+
+def test_a_missing_lens_means_no_verdict_and_no_edits(project):
+    talk = play(project, "debate", lens_review=DIES)
+    assert (verdict(talk), talk.result["missing"], read(project)) == ((None, False), ["lens"], PLAN)
+
+
+def check_only_the_patches_change(repo, original):
+    """Patches the first and the last line of prose, and then takes it all back."""
+    text = original.decode()
+    lines = text.removeprefix("\ufeff").replace("\r", "").split("\n")
+    prose = [line for line in lines if len(line) > 20 and text.count(line) == 1 and "[" not in line]
+    chosen = [prose[0], prose[-1]]
+    repo.write({PLAN_PATH: original})
+    file = repo.root / PLAN_PATH
+    file.chmod(0o750)
+    evidence = quote(chosen[0], lines.index(chosen[0]) + 1)
+    talk = conceding(repo.root, *(concede(old, old + " Mended.") for old in chosen), evidence=evidence)
+    assert dispositions(talk) == {"C1": "patched", "C2": "patched"}
+    for old in chosen:
+        text = text.replace(old, old + " Mended.")
+    assert file.read_bytes().startswith(text.encode())
+    assert section(repo.root, REVIEW).startswith("Verdict: **proceed**")
+    assert ("\r\n" in text) is ("\n" not in read(repo.root)[len(text) :].replace("\r\n", ""))
+    assert file.stat().st_mode & 0o777 == 0o750
+    talk.type("/rebut undo")
+    assert (file.read_bytes(), file.stat().st_mode & 0o777) == (original, 0o750)
+
+
+@pytest.mark.parametrize("sample", shared_files("samples/*/**/*.md"))
+def test_patches_land_in_other_peoples_documents_and_every_other_byte_stays(repo, sample):
+    check_only_the_patches_change(repo, sample.read_bytes())
+
+
+AWKWARD = {
+    "crlf": PLAN.replace("\n", "\r\n"),
+    "bom": "\ufeff" + PLAN.partition("\n\n")[2],
+    "no last newline": PLAN + "\nThe last line has no end to it",
+    "unclosed fence": PLAN + "\n````sh\n## a heading only in looks\n```",
+    "unclosed comment": PLAN + "\n<!-- a note that nobody closed\n",
+    "front matter and blanks": "---\nstatus:   draft\n---\n" + PLAN.replace("map.", "map.  \t") + "\n\n\n",
+    "accents": PLAN.replace("sessions", "cafe\u0301 の sessions\u00a0"),
+}
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_patches_land_in_awkward_documents_and_every_other_byte_stays(repo, name):
+    check_only_the_patches_change(repo, AWKWARD[name].encode())
