@@ -49,7 +49,7 @@ def _omissions(result: Json, lost: int) -> str:
 
 def _verdict(result: Json) -> str:
     word, meaning = wording.verdict(result)
-    about = f"{text(wording.subject(result), 300)}. {wording.comparison(result)}".strip()
+    about = " ".join(text(line, 300) for line in [f"{wording.subject(result)}.", *wording.circumstances(result)])
     return f"## {wording.standing(result)}: {text(word)}\n\n{text(meaning)}\n\n{about}"
 
 

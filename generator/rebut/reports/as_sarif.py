@@ -51,7 +51,7 @@ def _rules(result: Json) -> list[Json]:
 def _invocation(result: Json) -> Json:
     complete = result["status"] == "complete"
     notices = [] if complete else [("error", result["headline"])]
-    notices += [("note", note) for note in dict.fromkeys(wording.notes(result))]
+    notices += [("note", note) for note in dict.fromkeys([*wording.circumstances(result), *wording.notes(result)])]
     return {
         "executionSuccessful": complete,
         "startTimeUtc": result["started"],

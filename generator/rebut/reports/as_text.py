@@ -15,7 +15,7 @@ def render(result: Json) -> str:
     still_open, settled = wording.open_and_settled(result)
     remarks, sections = wording.remarks_and_sections(result)
     parts = [
-        [one_line(result["headline"]), *_wrapped(_about(result), 2), *_wrapped(wording.comparison(result), 2)],
+        _verdict(result),
         *map(_section, remarks),
         _findings("Open findings", still_open),
         *map(_section, sections),
@@ -34,8 +34,9 @@ def aligned(rows: list[list[str]]) -> list[str]:
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 
 
-def _about(result: Json) -> str:
-    return f"{wording.standing(result)} · {wording.subject(result)}"
+def _verdict(result: Json) -> list[str]:
+    about = [f"{wording.standing(result)} · {wording.subject(result)}", *wording.circumstances(result)]
+    return [one_line(result["headline"]), *(line for text in about for line in _wrapped(text, 2))]
 
 
 def _wrapped(text: str, indent: int, mark: str = "", hang: int = 0) -> list[str]:

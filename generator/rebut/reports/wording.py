@@ -4,7 +4,7 @@ from datetime import datetime
 from itertools import takewhile
 
 from rebut_referee.core.data import Json
-from rebut_referee.core.summary import fate_of, run_notes, target_notes
+from rebut_referee.core.summary import fate_of, run_notes, staleness, target_notes
 from rebut_referee.text import counted
 
 _DETAIL_LABELS = {"falsifier": "Test"}
@@ -70,9 +70,12 @@ def notes(result: Json) -> list[str]:
     return [*target_notes(result["target"]), *run_notes(result)]
 
 
-def comparison(result: Json) -> str:
-    if not result["previous"]:
-        return ""
+def circumstances(result: Json) -> list[str]:
+    """What a reader should know along with the verdict."""
+    return [*staleness(result["target"]), *([_comparison(result)] if result["previous"] else [])]
+
+
+def _comparison(result: Json) -> str:
     memories = [finding["memory"] for finding in result["findings"]]
     gone = f", {len(result['gone'])} gone" if result["status"] == "complete" else ""
     return (

@@ -50,10 +50,13 @@ def fate_of(edit: Json, command: str) -> str:
     return f"Edits to {edit['path']} wait for {command}: {why}."
 
 
+def staleness(target: Json) -> list[str]:
+    changed = ", ".join(target["changed"])
+    return [f"Changed since it was frozen, so the review may be stale: {changed}."] if changed else []
+
+
 def target_notes(target: Json) -> list[str]:
     lines = []
-    if target["changed"]:
-        lines.append(f"Changed since it was frozen, so the review may be stale: {', '.join(target['changed'])}.")
     if target["kind"] == "diff" and target["base"]:
         lines.append(f"Base {target['base'][:10]}, head {(target['head'] or 'none')[:10]}.")
     if target["left_out"]:
@@ -106,6 +109,7 @@ def _footnotes(result: Json) -> list[str]:
     seats = ", ".join(f"{seat['seat']} ({ran_on(seat)})" for seat in result["seats"])
     return [
         *(fate_of(edit, "/rebut apply") for edit in result["edits"]),
+        *staleness(result["target"]),
         *target_notes(result["target"]),
         f"Run {result['run']}, {counted(len(result['calls']), 'call')}: {seats or 'no seats'}.",
         *run_notes(result),

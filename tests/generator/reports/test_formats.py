@@ -8,10 +8,14 @@ from sarif_pydantic import Sarif
 from rebut.reports.formats import FORMATS, render
 from rebut_referee.core.summary import summary
 from tests.support import results
+from tests.support.builds import agreed, dev_loop, spikes
 from tests.support.conversation import Conversation
+from tests.support.headless import shell
 from tests.support.results import SCHEMA, Page, faults_against_the_schema, on_github, review
-from tests.support.scripts import OUTCOMES, PLAN, PLAN_PATH, REVIEWS, command_for, for_each, quote, script_for
+from tests.support.scripts import ACCEPTED, OUTCOMES, PLAN, PLAN_PATH, command_for, for_each, opinion, quote, script_for
+from tests.support.shared import ROOT
 
+BUILDS = {"dev-loop": lambda repo: dev_loop(repo).play(), "spikes": lambda repo: agreed(spikes(repo)).result}
 HOSTILE = (
     '</details><script>alert(1)</script> <img src=x onerror="y"> \x1b[2J\x9b\u202e\r'
     " ![i](https://x.example/i.png) [l](https://x.example) www.x.example @someone #12 **bold** ``` |\n# Heading\n```"
@@ -47,14 +51,21 @@ def test_the_schema_is_valid():
     Draft202012Validator.check_schema(SCHEMA)
 
 
-@pytest.mark.parametrize("protocol", REVIEWS)
-def test_every_review_fits_the_schema_and_leads_with_its_verdict(project, protocol):
-    result, outcome = review(project, protocol), OUTCOMES[protocol]
+@pytest.mark.parametrize("protocol", sorted(path.stem for path in (ROOT / "hooks/protocols").glob("*.json")))
+def test_every_protocol_fits_the_schema_and_leads_with_its_verdict(repo, protocol):
+    result = BUILDS[protocol](repo) if protocol in BUILDS else review(repo.root, protocol)
+    outcome = {**OUTCOMES, "dev-loop": "pass", "spikes": "proceed"}[protocol]
     assert faults_against_the_schema(json.loads(render(result, "json"))) == []
     assert render(result, "text").startswith(f"{outcome}: ")
     assert render(result, "markdown").startswith(f"## {'Clear' if result['clear'] else 'Needs attention'}: {outcome}\n")
     assert seen(result, "html").startswith(outcome)
     assert Sarif.model_validate_json(render(result, "sarif")).runs[0].properties["outcome"] == outcome
+
+
+def test_a_run_from_the_shell_fits_the_schema_too(home, project):
+    with shell(home, project, script_for("debate")) as user:
+        result = user.result("debate", PLAN_PATH, "--seat-command", user.relay, status=1)
+    assert faults_against_the_schema(result) == []
 
 
 def test_the_schema_refuses_an_unfinished_run_that_claims_to_be_clear(project):
@@ -101,6 +112,18 @@ def test_a_kept_diff_is_shown(repo, form):
 @pytest.mark.parametrize("form", ["text", "markdown", "sarif", "html"])
 def test_each_seats_model_is_stated_once(project, form):
     assert re.findall("opus|sonnet|unknown", seen(review(project), form)) == ["opus", "sonnet", "opus"]
+
+
+@pytest.mark.parametrize("form", ["text", "markdown", "sarif", "html"])
+def test_a_rerun_says_what_is_new_and_that_its_target_changed_meanwhile(repo, form):
+    def editing_meanwhile(_turn):
+        repo.write({PLAN_PATH: PLAN + "More.\n"})
+        return opinion(results.blocker("Signs out", ACCEPTED))
+
+    first = results.second_opinion(repo.root, results.blocker())
+    report = seen(results.second_opinion(repo.root, review=editing_meanwhile), form)
+    assert f"Since run {first['run']}: 1 new, 0 still open, 1 gone." in report
+    assert f"Changed since it was frozen, so the review may be stale: {PLAN_PATH}." in report
 
 
 def test_no_format_carries_a_terminal_escape(hostile):
