@@ -1,0 +1,4 @@
+version: 1
+labels: model-labelled
+target: plan.md
+defects: []
