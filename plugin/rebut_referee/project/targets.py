@@ -115,6 +115,7 @@ def _named(rules: Json, words: list[Word], where: Where) -> tuple[Json, str]:
         others = [word for word, path in zip(words, found) if path not in paths]
         _refuse_slips(others)
         if paths:
+            refuse_oversize("what is named", sum(map(os.path.getsize, paths)))
             frozen = {file["path"]: file for file in (frozen_file(where, path) for path in paths)}
             return of_files("files", list(frozen.values())), text if others else ""
     if "text" not in kinds:
@@ -168,5 +169,9 @@ def _diff(project: str, base: str | None, *, staged: bool) -> Json:
 def _check_size(label: str, reviewed: list[str], frozen: list[str]) -> None:
     if not any(text.replace("\ufeff", "").strip() for text in reviewed):
         raise EmptyTargetError(f"{label} is empty, so nothing was reviewed")
-    if sum(len(text.encode("utf-8", "replace")) for text in frozen) > limits.TARGET_BYTES:
+    refuse_oversize(label, sum(len(text.encode("utf-8", "replace")) for text in frozen))
+
+
+def refuse_oversize(label: str, size: int) -> None:
+    if size > limits.TARGET_BYTES:
         raise RefusalError(f"{label} is larger than {limits.TARGET_BYTES:,} bytes", "review it in parts")
