@@ -8,7 +8,7 @@ from collections.abc import Callable
 from rebut_referee import limits
 from rebut_referee.core.data import Json
 from rebut_referee.core.flow import SEAT_NAME
-from rebut_referee.core.shapes import choices, is_optional
+from rebut_referee.core.shapes import LONGEST_PLACE, choices, is_optional
 
 Choices = Callable[[Json], str]
 
@@ -16,7 +16,8 @@ _PLAIN = {"text": "text", "name": "a short-name", "path": "a path", "flag": "tru
 _LEGENDS = {
     "evidence": (
         'EVIDENCE is {"path": "file/from/project/root", "line": 12, "quote": "its exact words"}, or a list of up to '
-        f"{limits.QUOTES_PER_FIELD}. Code checks each quote, so copy one unbroken passage, Markdown marks included, "
+        f"{limits.QUOTES_PER_FIELD}. Code checks each quote, so copy one unbroken passage of at least "
+        f"{limits.SHORTEST_QUOTE} characters (take in the next line if need be), Markdown marks included, "
         'without line numbers or diff signs. Text with no file has the path "target". What code cannot check (a URL, '
         'a calculation, a file that git ignores) is {"source": "where from", "quote": "…"}, and is shown as unchecked.'
     ),
@@ -69,7 +70,7 @@ def _holds(shape: Json, kind: str) -> bool:
 
 
 def json_schema(shape: Json, scope: Json) -> Json:
-    """All of the shape that JSON Schema can say. Quotes, `needed_if` and rules are left to the referee."""
+    """All of the shape that JSON Schema can say. Quotes, paths, `needed_if` and rules are the referee's."""
     kind = shape["type"]
     if kind == "record":
         properties = {name: _or_absent(inner, json_schema(inner, scope)) for name, inner in shape["fields"].items()}
@@ -87,13 +88,15 @@ def json_schema(shape: Json, scope: Json) -> Json:
 
 def _leaf(kind: str) -> Json:
     text = {"type": "string", "pattern": r"\S", "maxLength": limits.TEXT_CHARACTERS}
-    in_file = _object({"path": text, "line": {"type": "integer", "minimum": 1}, "quote": text})
-    quote = {"anyOf": [in_file, {**_object({"source": text, "quote": text}), "not": {"required": ["path"]}}]}
+    place, words = {**text, "maxLength": LONGEST_PLACE}, {**text, "maxLength": limits.LONGEST_QUOTE}
+    in_file = _object({"path": place, "line": {"type": "integer", "minimum": 1}, "quote": words})
+    quote = {"anyOf": [in_file, {**_object({"source": place, "quote": words}), "not": {"required": ["path"]}}]}
     leaves: dict[str, Json] = {
         "flag": {"type": "boolean"},
+        "path": place,
         "name": {"type": "string", "pattern": f"^{SEAT_NAME}$"},
         "evidence": {"anyOf": [quote, _array(quote, 1, limits.QUOTES_PER_FIELD)]},
-        "patch": _object({"old": text, "new": {"type": "string"}}),
+        "patch": _object({"old": text, "new": {"type": "string", "maxLength": limits.TEXT_CHARACTERS}}),
     }
     return leaves.get(kind, text)
 

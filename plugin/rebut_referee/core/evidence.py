@@ -43,9 +43,10 @@ class Page:
         """Where the squeezed quote starts: on or around the claimed line, or else at its only place."""
         if line > len(self.lines):
             raise RefusalError(f"line {line} is past the end ({len(self.lines)} lines)")
-        start = self._text.find(
-            quote, max(0, self._starts[line - 1] - len(quote) + 1), self._starts[line] + len(quote) - 1
-        )
+        begins, reach = self._starts[line - 1], self._starts[line] + len(quote) - 1
+        start = self._text.find(quote, begins, reach)
+        if start < 0:
+            start = self._text.find(quote, max(0, begins - len(quote) + 1), reach)
         if start < 0:
             start = self._text.find(quote)
             if start < 0:

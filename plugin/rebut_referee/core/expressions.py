@@ -51,14 +51,18 @@ def _compare(scope: Json, sign: str, first: Expression, second: Expression) -> b
     if sign in ("in", "not in"):
         found = left in right if isinstance(left, str) and isinstance(right, str) else left in items(right)
         return found is (sign == "in")
-    return isinstance(left, int) and isinstance(right, int) and bool(_ORDERINGS[sign](left, right))
+    return _alike(left, right, int, str) and bool(_ORDERINGS[sign](left, right))
 
 
 def _add(scope: Json, first: Expression, second: Expression) -> Any:
     left, right = evaluate(first, scope), evaluate(second, scope)
-    if type(left) is type(right) and isinstance(left, (list, str, int)):
+    if _alike(left, right, list, str, int):
         return left + right
     return right if left is None else left
+
+
+def _alike(left: Any, right: Any, *kinds: type) -> bool:
+    return any(isinstance(left, kind) and isinstance(right, kind) for kind in kinds)
 
 
 def _each(scope: Json, element: Expression, name: str, source: Expression, condition: Expression | None) -> list[Any]:

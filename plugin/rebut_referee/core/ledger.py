@@ -63,6 +63,8 @@ class Ledger:
         self.unreachable: set[str] = set()
         self.notes: list[str] = []
         self.changes: list[Json] | None = None
+        self.writing = ""
+        """The state that edits are on their way to, from the first file's write until the last is logged."""
         self._progress: dict[str, Progress] = {}
         for event in events[1:]:
             self.add(event)
@@ -148,7 +150,12 @@ class Ledger:
     def _on_planned(self, event: Json) -> None:
         self.changes = [{**change, "state": "planned", "why": ""} for change in event["changes"]]
 
+    def _on_writing(self, event: Json) -> None:
+        self._on_edited({"files": {path: {"state": "planned"} for path in event["paths"]}})
+        self.writing = event["state"]
+
     def _on_edited(self, event: Json) -> None:
+        self.writing = ""
         for change in self.changes or []:
             change.update(event["files"].get(change["path"], {}))
 

@@ -15,6 +15,9 @@ from rebut_referee.core.flow import SEAT_NAME
 from rebut_referee.core.operations import items
 from rebut_referee.errors import RefusalError
 
+LONGEST_PLACE = 1000
+"""Of a path, or of an unchecked quote's source."""
+
 
 def choices(shape: Json, scope: Json) -> list[Any]:
     """The values that a `one_of` allows, or the keys that a `one_per` wants."""
@@ -51,7 +54,7 @@ class Inspection:
         return str(value)
 
     def _path(self, _shape: Json, value: Any, _where: str) -> str:
-        path = posixpath.normpath(_string(value, 1000))
+        path = posixpath.normpath(_string(value, LONGEST_PLACE))
         _expect(path.split("/")[0] not in ("", "..", "~"), "a path inside the project, relative to its root")
         return path
 
@@ -93,9 +96,11 @@ class Inspection:
         _expect(isinstance(value, dict), "an object")
         doubts = len(self.doubts)
         record = {}
+        # Only declared fields, or a report could shadow a step by adding a field of its name.
+        scope = {**self.scope, **{name: value.get(name) for name in shape["fields"]}}
         for name, inner in shape["fields"].items():
             place = f"{where}.{name}".lstrip(".")
-            needed = bool(evaluate(inner["needed_if"], {**self.scope, **value})) if "needed_if" in inner else False
+            needed = "needed_if" in inner and evaluate(inner["needed_if"], scope)
             if is_optional(inner) and not needed and value.get(name) in (None, "", [], {}):
                 continue
             if value.get(name) is None:
@@ -113,12 +118,12 @@ class Inspection:
         _expect(isinstance(value, dict), 'an object: {"path", "line", "quote"}')
         quote = _string(value.get("quote"), limits.LONGEST_QUOTE, '"quote"')
         if "path" not in value and "source" in value:
-            source = _string(value["source"], 1000, '"source"')
+            source = _string(value["source"], LONGEST_PLACE, '"source"')
             _expect(
                 self.sources.name(source) not in self.sources.files, 'given as "path" and "line", since it is a file'
             )
             return {"source": source, "quote": quote, "check": "unchecked"}
-        path, line = _string(value.get("path"), 1000, '"path"'), value.get("line")
+        path, line = _string(value.get("path"), LONGEST_PLACE, '"path"'), value.get("line")
         _expect(_is_whole(line) and line >= 1, 'an object whose "line" is a whole number, from 1')
         try:
             return {**self.sources.check(path, int(line), quote), "check": "verified"}

@@ -9,6 +9,9 @@ from rebut_referee.core.data import Json
 from rebut_referee.errors import RefusalError
 from rebut_referee.project import files
 
+Swaps = dict[str, "tuple[str | None, str | None]"]
+"""For each path, the text that it should have now and the one that it is to get. None is no file."""
+
 
 class Writer:
     def __init__(self, project: str, target: Json) -> None:
@@ -28,16 +31,21 @@ class Writer:
         except RefusalError:
             return True
 
-    def swap(self, swaps: dict[str, tuple[str | None, str | None]]) -> str:
-        """Take each file from its first text to its second: all of them, or none and the reason.
-
-        A file that already has its second text is left alone, so doing this again mends a crash half-way.
-        """
+    def objection(self, swaps: Swaps) -> str:
         for path, (old, new) in swaps.items():
             if path != self._plan and files.is_protected(path):
                 return f"the referee never edits {path}"
             if self.differs(path, old, new):
                 return f"{path} has changed meanwhile"
+        return ""
+
+    def swap(self, swaps: Swaps) -> str:
+        """Take each file from its first text to its second: all of them, or none and the reason.
+
+        A file that already has its second text is left alone, so doing this again mends a crash half-way.
+        """
+        if why := self.objection(swaps):
+            return why
         try:
             for path, (_, new) in swaps.items():
                 self._put(path, new)

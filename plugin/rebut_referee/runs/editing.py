@@ -1,57 +1,87 @@
-"""Make, apply and undo a run's edits. They are logged before they are written, so a crash can be mended."""
+"""Make, apply and undo a run's edits. Each write is logged before it starts, so a crash can be mended."""
 
 from __future__ import annotations
 
 from rebut_referee.core.data import Json
 from rebut_referee.errors import RefusalError
-from rebut_referee.project.writer import Writer
+from rebut_referee.project.writer import Swaps, Writer
 from rebut_referee.runs.run import Run
 
 
 def make_edits(run: Run, *, plan_mode: bool) -> None:
-    ledger, writer = run.ledger, Writer(run.project, run.ledger.target)
+    ledger = run.ledger
     if ledger.changes is None:
         from rebut_referee.core.edits import plan_changes
 
-        run.record("planned", changes=[_against_disk(writer, change) for change in plan_changes(run.flow)])
-    planned = [change for change in ledger.changes or [] if change["state"] == "planned"]
+        run.record("planned", changes=[_against_disk(_writer(run), change) for change in plan_changes(run.flow)])
     hold = ledger.opening["hold"] or (
         "Claude Code is in plan mode" if plan_mode and ledger.target["kind"] != "plan" else ""
     )
-    landing = [change for change in planned if not change["held"]]
-    why = hold or writer.swap({change["path"]: (change["before"], change["after"]) for change in landing})
-    kept = {change["path"]: why or "they are yours to accept" for change in planned if why or change["held"]}
-    states = {change["path"]: {"state": "kept" if change["path"] in kept else "applied"} for change in planned}
-    if planned:
-        run.record("edited", files={path: {**state, "why": kept.get(path, "")} for path, state in states.items()})
+    if held := [change for change in _changes(run, "planned") if hold or change["held"]]:
+        _mark(run, held, "kept", hold or "they are yours to accept")
+    landing = _changes(run, "planned")
+    if landing and (why := _write(run, landing, "applied")):
+        _mark(run, landing, "kept", why)
 
 
 def apply(run: Run) -> list[str]:
     """Write the edits that were kept or undone, and return their paths."""
-    changes = _changes(run, ("kept", "undone"), "waiting")
-    writer = Writer(run.project, run.ledger.target)
-    swaps = {change["path"]: (_starting_point(run, writer, change), change["after"]) for change in changes}
-    return _swap(run, writer, swaps, "applied")
+    return _on_request(run, _changes(run, "kept", "undone"), "waiting", "applied")
 
 
 def undo(run: Run) -> list[str]:
-    changes = _changes(run, ("applied",), "applied")
-    swaps = {change["path"]: (change["after"], _original(run, change)) for change in changes}
-    return _swap(run, Writer(run.project, run.ledger.target), swaps, "undone")
+    return _on_request(run, _changes(run, "applied"), "applied", "undone")
 
 
-def _changes(run: Run, states: tuple[str, ...], word: str) -> list[Json]:
-    changes = [change for change in run.ledger.changes or [] if change["state"] in states]
+def mend(run: Run, state: str) -> None:
+    """Finish the writing that a crash cut off. If that cannot be done, take out what can be told to be ours."""
+    changes, writer = _changes(run, "planned"), _writer(run)
+    if why := writer.swap(_swaps(run, changes, state)):
+        for change in changes:
+            writer.swap(_swaps(run, [change], "undone"))
+        _mark(run, changes, "kept", f"the writing was cut off, and {why}; check it against the diff")
+    else:
+        _mark(run, changes, state)
+
+
+def _on_request(run: Run, changes: list[Json], now: str, wanted: str) -> list[str]:
     if run.ledger.status != "complete" or not changes:
-        raise RefusalError(f"run {run.ledger.opening['run']} has no edits {word}", "`rebut show` says what it did")
-    return changes
+        raise RefusalError(f"run {run.ledger.opening['run']} has no edits {now}", "`rebut show` says what it did")
+    if why := _write(run, changes, wanted):
+        raise RefusalError(f"nothing was {wanted}: {why}", "`rebut show` has the diff")
+    return [change["path"] for change in changes]
 
 
-def _swap(run: Run, writer: Writer, swaps: dict[str, tuple[str | None, str | None]], state: str) -> list[str]:
+def _write(run: Run, changes: list[Json], state: str) -> str:
+    """Bring the changes to a state, or leave them as they are and say why."""
+    writer, swaps = _writer(run), _swaps(run, changes, state)
+    if why := writer.objection(swaps):
+        return why
+    as_they_were = {change["path"]: {"state": change["state"], "why": change["why"]} for change in changes}
+    run.record("writing", paths=list(swaps), state=state)
     if why := writer.swap(swaps):
-        raise RefusalError(f"nothing was {state}: {why}", "`rebut show` has the diff")
-    run.record("edited", files={path: {"state": state, "why": ""} for path in swaps})
-    return list(swaps)
+        run.record("edited", files=as_they_were)
+    else:
+        _mark(run, changes, state)
+    return why
+
+
+def _swaps(run: Run, changes: list[Json], state: str) -> Swaps:
+    if state == "undone":
+        return {change["path"]: (change["after"], _original(run, change)) for change in changes}
+    return {change["path"]: (_starting_point(run, change), change["after"]) for change in changes}
+
+
+def _mark(run: Run, changes: list[Json], state: str, why: str = "") -> None:
+    run.record("edited", files={change["path"]: {"state": state, "why": why} for change in changes})
+
+
+def _changes(run: Run, *states: str) -> list[Json]:
+    return [change for change in run.ledger.changes or [] if change["state"] in states]
+
+
+def _writer(run: Run) -> Writer:
+    return Writer(run.project, run.ledger.target)
 
 
 def _original(run: Run, change: Json) -> str | None:
@@ -60,8 +90,8 @@ def _original(run: Run, change: Json) -> str | None:
     return run.ledger.opening.get("original", before) if change["path"] == run.ledger.target["path"] else before
 
 
-def _starting_point(run: Run, writer: Writer, change: Json) -> str | None:
-    return _original(run, change) if writer.differs(change["path"], change["before"]) else change["before"]
+def _starting_point(run: Run, change: Json) -> str | None:
+    return _original(run, change) if _writer(run).differs(change["path"], change["before"]) else change["before"]
 
 
 def _against_disk(writer: Writer, change: Json) -> Json:

@@ -27,6 +27,10 @@ class Run:
         self._log.__enter__()
         try:
             self.ledger = self._log.replay()
+            if self.ledger.writing:
+                from rebut_referee.runs.editing import mend
+
+                mend(self, self.ledger.writing)
         except BaseException:
             self._log.__exit__()
             raise

@@ -50,7 +50,7 @@ class Log:
             try:
                 ledger.add(json.loads(line))
             except _DAMAGE:
-                ledger.status, self._writing = "running", False
+                ledger.status, ledger.writing, self._writing = "running", "", False
                 why = f"its log is damaged at line {number}"
                 ledger.add(
                     {"event": "ended", "at": ledger.clock_started, "status": "incomplete", "why": why, "final": True}

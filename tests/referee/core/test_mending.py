@@ -1,0 +1,58 @@
+"""A crash between the writes of an edit to two files."""
+
+import pytest
+
+from rebut_referee.project import files
+from tests.properties.fuse import Killed
+from tests.support.conversation import Conversation
+from tests.support.scripts import PATCH, PLAN, PLAN_PATH, SPIKE_SPEC, script_for
+
+SPEC_PATH = "docs/spikes.md"
+COMMAND = f"/council {PLAN_PATH} {SPEC_PATH} --mode change"
+EDITED = [PLAN.replace(PATCH["old"], PATCH["new"]), SPIKE_SPEC.replace("5 ms", "9 ms")]
+
+
+@pytest.fixture
+def talk(project):
+    patches = [{"id": "F1", "patch": patch} for patch in (PATCH, {"old": "under 5 ms", "new": "under 9 ms"})]
+    return Conversation(project, script_for("council", write={"patches": patches}))
+
+
+def killed_half_way(talk, line):
+    write = files.write_atomically
+
+    def write_and_die(*arguments):
+        write(*arguments)
+        raise Killed
+
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(Killed):
+        patch.setattr(files, "write_atomically", write_and_die)
+        talk.run(line)
+
+
+def state(talk):
+    texts = [(talk.project / path).read_text() for path in (PLAN_PATH, SPEC_PATH)]
+    return texts, [edit["state"] for edit in talk.result["edits"]]
+
+
+def test_the_next_hook_finishes_the_edit_even_if_the_user_has_moved_on(talk):
+    killed_half_way(talk, COMMAND)
+    assert state(talk) == ([EDITED[0], SPIKE_SPEC], ["planned", "planned"])
+    talk.type("What time is it?")
+    assert state(talk) == (EDITED, ["applied", "applied"])
+
+
+def test_an_undo_is_finished_too(talk):
+    talk.run(COMMAND)
+    killed_half_way(talk, "/rebut undo")
+    talk.type("/rebut status")
+    assert state(talk) == ([PLAN, SPIKE_SPEC], ["undone", "undone"])
+
+
+def test_the_written_half_is_taken_out_if_the_other_file_has_changed(talk, repo):
+    killed_half_way(talk, COMMAND)
+    repo.write({SPEC_PATH: "Mine.\n"})
+    talk.stop()
+    assert state(talk) == ([PLAN, "Mine.\n"], ["kept", "kept"])
+    why = f"the writing was cut off, and {SPEC_PATH} has changed meanwhile; check it against the diff"
+    assert talk.result["edits"][0]["why"] == why

@@ -1,0 +1,95 @@
+import json
+
+import pytest
+
+from rebut_referee.core.reports import parse_report
+from rebut_referee.errors import RefusalError
+from tests.support.conversation import Conversation
+from tests.support.scripts import PLAN, PLAN_PATH, command_for, critique, for_each, quote, script_for
+
+INVENTED = {"critiques": [critique(evidence=quote("Entries live for ever"))]}
+
+
+@pytest.mark.parametrize("form", ["{}", "\ufeff{}\n", "```json\n{}\n```", "```\r\n{}\r\n```", "Here:\n\n{}\nThanks."])
+def test_a_report_may_be_bare_or_fenced(form):
+    assert parse_report(form.format('{"a": "```\n"}')) == {"a": "```\n"}
+
+
+@pytest.mark.parametrize(
+    ("reply", "message"),
+    [
+        ("All is well.", "the reply holds no JSON object"),
+        ('[\n{"a": 1}]', "the reply holds no JSON object"),
+        ('{"a": 1}\n{"a": 2}', "the reply holds more than one JSON object"),
+        ('{"a": 1, "a": 2}', "the reply is not valid JSON: an object has the same key twice"),
+        ('{"a": ', "the reply is not valid JSON: Expecting value: line 1 column 7 (char 6)"),
+        ('{"a":' * 21 + "1" + "}" * 21, "the reply is nested more than 20 deep"),
+        ('{"a":' * 50_000 + "1" + "}" * 50_000, "the reply is nested more than 20 deep"),
+        ("{}" + " " * 400_000, "the reply is longer than 400,000 characters"),
+    ],
+    ids=range(8),
+)
+def test_what_is_not_one_object_is_refused(reply, message):
+    with pytest.raises(RefusalError) as caught:
+        parse_report(reply)
+    assert caught.value.message == message
+
+
+def debate(project, **replies):
+    talk = Conversation(project, script_for("debate", lens_review={"critiques": []}, **replies))
+    result = talk.run(command_for("debate"))
+    return result, [turn.text for turn in talk.script.turns if turn.step == "attack"]
+
+
+def test_faults_go_back_to_their_author_by_place(project):
+    faulty = {"critiques": [{**critique(severity="grave", evidence=quote(line=99)), "failure": None}]}
+    result, told = debate(project, attack=(faulty, {"critiques": []}))
+    assert told[1].endswith(
+        "[rebut] The report was not accepted:\n"
+        '- critiques[0].severity must be one of ["blocker", "major", "watch"]\n'
+        "- critiques[0].failure is missing\n"
+        f"- critiques[0].evidence: {PLAN_PATH}: line 99 is past the end (14 lines)\n"
+        "Send it again, whole. Drop a point that you cannot support."
+    )
+    assert (result["clear"], result["calls"][0]["repairs"]) == (True, 1)
+
+
+def test_a_report_still_unusable_after_two_repairs_makes_its_seat_missing(project):
+    result, told = debate(project, attack="Looks fine.")
+    assert (len(told), result["status"], result["missing"], result["clear"]) == (3, "incomplete", ["adversary"], False)
+
+
+def test_a_quote_still_false_after_two_repairs_sets_its_finding_apart(project):
+    result, told = debate(project, attack=INVENTED)
+    assert (len(told), [each["disposition"] for each in result["findings"]]) == (3, ["unverified"])
+    assert (result["clear"], [call["step"] for call in result["calls"]]) == (False, ["attack", "lens-review"])
+    assert (project / PLAN_PATH).read_text().startswith(PLAN)
+
+
+def test_a_seat_cannot_vouch_for_or_number_its_own_finding(project):
+    result, _ = debate(project, attack={"critiques": [{**INVENTED["critiques"][0], "verified": True, "id": "C9"}]})
+    assert [(each["id"], each["disposition"]) for each in result["findings"]] == [("C1", "unverified")]
+
+
+def test_a_source_that_code_cannot_check_counts_and_is_shown_as_unchecked(project):
+    cited = {"source": "a calculation", "quote": "2 GB a day"}
+    stalemate = for_each("responses", verdict="stalemate", argument="Measure it.")
+    result, told = debate(project, attack={"critiques": [critique(evidence=cited)]}, defend=stalemate)
+    (finding,) = result["findings"]
+    assert (len(told), finding["disposition"], finding["evidence"]) == (
+        1,
+        "stalemate",
+        [{**cited, "check": "unchecked"}],
+    )
+
+
+def test_the_target_cannot_pass_as_an_unchecked_source(project):
+    dodge = {"critiques": [critique(evidence={"source": f"./{PLAN_PATH}", "quote": "Entries live for ever"})]}
+    _, told = debate(project, attack=(dodge, {"critiques": []}))
+    assert '- critiques[0].evidence must be given as "path" and "line", since it is a file\n' in told[1]
+
+
+def test_a_blocked_seat_is_missing_at_once(project):
+    result, told = debate(project, attack=json.dumps({"blocked": "No\naccess.", "critiques": []}))
+    reason = "adversary is missing (it reported being blocked: No access.)"
+    assert (len(told), result["headline"]) == (1, f"incomplete: {reason}. This is not a pass.")
