@@ -1,5 +1,6 @@
 """A project's own specs, and the `rebut` command run inside it."""
 
+import re
 import shutil
 
 import yaml
@@ -9,6 +10,8 @@ from rebut.cli import main
 from rebut.compiler.library import load_library
 from rebut.shipped import SPECS
 from rebut.sources.diagnostics import SourceError
+from tests.support.conversation import Conversation
+from tests.support.shared import ROOT
 
 BASE = {
     "version": "1",
@@ -65,3 +68,14 @@ def _marked(place):
 
 def rebut(*arguments, **options):
     return CliRunner().invoke(main, arguments, prog_name="rebut", **options)
+
+
+def installed(project, script):
+    """A conversation with what `rebut install` has just put into the project."""
+    assert rebut("install", "--project", str(project)).exit_code == 0
+    return Conversation(project, script, hooks=project / ".claude/hooks/rebut", layout="project")
+
+
+def blocks(page, language):
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```$", text)

@@ -1,6 +1,7 @@
 """Whose work reaches each brief, and the rules that follow from it."""
 
 from collections.abc import Callable, Iterable
+from functools import cached_property
 
 from rebut.compiler.parts import Faults
 from rebut.compiler.steps import Step
@@ -37,8 +38,7 @@ class Exposure:
             message = f'step "{step.id}" is sealed, but adopts an agent that may have seen anything'
             faults.add(step.part["sealed"], message, 'drop "adopt", or "sealed"', key=True)
         for briefed in (step, *self._remembered(step)):
-            reached = self._closure(self._named(briefed, briefed.shown), self._influences)
-            peers = [each for each in reached if each.seats and (each.compiled["many"] or each.seats != step.seats)]
+            peers = [each for each in self._reach[briefed.name] if each.compiled["many"] or each.seats != step.seats]
             if peers:
                 work = f'the work of "{peers[-1].seats[0]}" in step "{peers[-1].id}"'
                 how, mend = (
@@ -57,6 +57,16 @@ class Exposure:
                 faults.add(step.part["judge"], message, "give the judge a seat of its own", key=True)
                 return
 
+    @cached_property
+    def _reach(self) -> dict[str, list[Step]]:
+        """For each step, the seat steps whose work could get into its brief by any way."""
+        influences = {name: self._influences(step) for name, step in self._steps.items()}
+        reached = {
+            name: self._closure(self._named(step, step.shown), lambda each: influences[each.name])
+            for name, step in self._steps.items()
+        }
+        return {name: [each for each in steps if each.seats] for name, steps in reached.items()}
+
     def _remembered(self, step: Step) -> list[Step]:
         """The steps that its seats may have sat in before. In a loop, those include the ones that follow it."""
         steps, loop = list(self._steps.values()), self._loops.get(step.name)
@@ -69,7 +79,8 @@ class Exposure:
 
     def _influences(self, step: Step) -> list[Step]:
         """Also what its author could have copied: the lead hears every report, and the tree holds every write."""
-        found = [source for each in (step, *self._remembered(step)) for source in self._named(each, each.shown)]
+        briefed = (step, *self._remembered(step))
+        found = list({source.name: source for each in briefed for source in self._named(each, each.shown)}.values())
         if step.compiled["kind"] in ("lead", "user"):
             found += self._closure([step], self._awaited)
         elif step.compiled["kind"] in ("snapshot", "check"):

@@ -53,7 +53,7 @@ def check_specs(path: Path) -> list[Diagnostic]:
     if (
         path.is_file()
         and path.parent == folder
-        and path.suffix in (".yaml", ".yml")
+        and path.suffix.lower() in (".yaml", ".yml")
         and not (folder / "bundle.yaml").is_file()
     ):
         loader = _Loader(SPECS, None, loose=[path])
@@ -180,7 +180,9 @@ class _Loader:
                     self.faults.add(part, f"there is no references/{part.value}", suggest(part.value, references))
 
     def _files(self, folder: Path | None, kind: str, *suffixes: str) -> list[Path]:
-        paths = sorted(path for path in (folder / kind).glob("[!.]*") if path.suffix in suffixes) if folder else []
+        paths = (
+            sorted(path for path in (folder / kind).glob("[!.]*") if path.suffix.lower() in suffixes) if folder else []
+        )
         # A link in a clone could copy any file of the user's into a prompt.
         strays = [
             path

@@ -49,17 +49,17 @@ def _compile(part: Part, spec: Part, names: dict[str, Kind], faults: Faults) -> 
 
 
 def _loop(step: Step, spec: Part, names: dict[str, Kind], faults: Faults) -> None:
-    """Twice: the first time finds out what a round yields, which the steps can then read as `previous`."""
-    a_round, inner_names = UNKNOWN, {}
-    for attempt in (Faults(), faults):
-        inner_names = {
-            **names,
-            "round": SCALAR,
-            "previous": a_round,
-            step.name: kinds.record(rounds=kinds.list_of(a_round)),
-        }
+    """Each pass finds out what a round yields, which the next reads as `previous`, until that stops growing."""
+    a_round = UNKNOWN
+    for turn in range(max(2, step.compiled["repeat"])):
+        previous, attempt = a_round, Faults()
+        so_far = kinds.record(rounds=kinds.list_of(previous))
+        inner_names = {**names, "round": SCALAR, "previous": previous, step.name: so_far}
         step.inner = compile_steps(step.part.each("steps"), spec, inner_names, attempt)
         a_round = kinds.record(**{inner.name: inner.kind for inner in step.inner}).perhaps_absent()
+        if turn and (attempt.found or a_round.size == previous.size):
+            break
+    faults.found += attempt.found
     reads = {name for inner in step.inner for name in inner.reads}
     until = Reader(Translator(inner_names, reads), faults).without("missing").expressions(step.part, "until")
     step.compiled.update({"until": ["value", False], **until}, steps=[inner.compiled for inner in step.inner])

@@ -17,6 +17,7 @@ from rebut_referee.core.data import LEAD, Expression
 from rebut_referee.core.expressions import evaluate
 
 AUTHORITIES = ("read-only", "propose", "change")
+MOST_STEPS = 100
 OUR_COMMANDS = ("rebut", "openspec-journal")
 _RESERVED = {*RESERVED, *keyword.kwlist, *SIGNATURES}
 _OUR_OPTIONS = ("words", "diff", "staged", "run")
@@ -40,6 +41,8 @@ def check_outline(spec: Part, faults: Faults) -> bool:
         faults.require(spec["skill"], "the skill", "name", "when")
     for name, seat in spec.named("seats").items():
         faults.require(seat, f'seat "{name}"', "role")
+    if len(every_step(spec)) > MOST_STEPS:
+        faults.add(spec["steps"], f"there are over {MOST_STEPS} steps, with those in loops", "split it up", key=True)
     ids: set[str] = set()
     for step in (step for step in every_step(spec) if faults.require(step, "this step", "id")):
         if step.get("id") in ids or spelt(step.get("id")) in _RESERVED:

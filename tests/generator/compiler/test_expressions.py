@@ -185,6 +185,13 @@ def test_values_that_multiply_from_name_to_name_are_refused(faults, start, growt
     assert {message for _, message, _ in found} == {GROWS}
 
 
+@pytest.mark.parametrize(("copies", "messages"), [(1, []), (10, [GROWS])])
+def test_a_value_may_add_up_from_round_to_round_but_not_multiply(faults, copies, messages):
+    growth = " + ".join(["previous.v.x"] * copies)
+    found = faults(spec(f"{{id: b, repeat: 10, steps: [{{id: v, let: {{x: {growth} + attack.faults}}}}]}}"))
+    assert [message for _, message, _ in found] == messages
+
+
 def test_self_is_a_name_like_any_other(faults):
     assert faults(spec("{id: self, let: {self: '[self for self in lenses]'}}")) == []
 

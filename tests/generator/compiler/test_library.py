@@ -27,6 +27,11 @@ def test_a_spec_means_the_same_however_it_is_saved(compiled, way):
     assert compiled(SAVED[way](spec())) == compiled(spec())
 
 
+def test_the_case_of_a_files_ending_does_not_matter(here, roles_only):
+    write(here, "protocols/mine.YAML", spec())
+    assert list(load_library(here, roles_only).protocols) == ["mine"]
+
+
 def test_no_and_on_are_words(compiled):
     step = compiled(spec("{id: no, seat: judge, goal: G, returns: {on: {one_of: [yes, no, off]}}}"))["steps"][1]
     assert (step["id"], step["returns"]["fields"]["on"]["choices"]) == ("no", ["value", ["yes", "no", "off"]])
@@ -65,12 +70,12 @@ def test_a_link_out_of_the_project_is_not_read(here, home, roles_only):
 def test_a_fault_is_printed_once_with_its_line(here, command):
     write(here, "protocols/mine.yaml", spec(asks("judge", "judge", "sees: [atack]")))
     result = rebut(*command)
-    assert (result.exit_code, result.stderr) == (
-        2,
+    assert result.exit_code == 2
+    assert result.stderr == (
         '.rebut/protocols/mine.yaml:11:61: error: step "judge" sees "atack", which is not a step\n'
         "   11 |   - {id: judge, seat: judge, goal: G, returns: note, sees: [atack]}\n"
         "      |                                                             ^^^^^\n"
-        '   hint: did you mean "attack"?\n',
+        '   hint: did you mean "attack"?\n'
     )
 
 

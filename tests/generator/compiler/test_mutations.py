@@ -85,7 +85,10 @@ def rehearse(library, project, chance):
 @pytest.mark.parametrize("name", SHIPPED)
 def test_a_damaged_spec_is_refused_at_a_place_or_else_runs(here, name):
     shipped = shipping_only(here / "shipped", name, *re.findall(r"use: ([\w-]+)\.", SHIPPED[name]))
-    for seed in range(MUTATIONS):
+    ran = seed = 0
+    while seed < MUTATIONS or not ran:
+        seed += 1
+        assert seed < MUTATIONS + 100, "no damaged spec compiles, so the referee is not being tried"
         chance = Random(f"{name} {seed}")
         write(here, "protocols/mine.yaml", damaged(name, chance))
         try:
@@ -94,3 +97,4 @@ def test_a_damaged_spec_is_refused_at_a_place_or_else_runs(here, name):
             assert all(fault.place.line for fault in error.diagnostics)
         else:
             rehearse(library, here, chance)
+            ran += 1

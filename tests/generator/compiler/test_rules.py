@@ -319,6 +319,12 @@ def test_a_slip_is_refused_with_its_place_and_a_hint(faults, slip):
     assert faults(text) == [tuple(expected)]
 
 
+def test_the_steps_in_loops_count_towards_the_limit(faults):
+    inner = [", ".join(f"{{id: {loop}{number}, let: {{}}}}" for number in range(50)) for loop in "ab"]
+    loops = [f"{{id: {loop}, repeat: 2, steps: [{steps}]}}" for loop, steps in zip("ab", inner, strict=True)]
+    assert faults(spec(*loops)) == [("steps", "there are over 100 steps, with those in loops", "split it up")]
+
+
 def test_every_fault_of_a_file_is_reported_at_once(faults):
     found = faults(spec(asks("b", "juge", "sees: [atack]"), command="review"))
     assert [marked for marked, _, _ in found] == ["review", "juge", "atack"]
