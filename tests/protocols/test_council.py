@@ -197,6 +197,13 @@ def test_the_mode_decides_what_is_written(project, mode, holds, last_call, state
     )
 
 
+def test_the_result_says_which_accepted_findings_were_not_patched(project):
+    patches = rows("patches", F1={"patch": PATCH}, F2={"patch": {"old": "memory is cheap", "new": "overlaps"}})
+    raised = raising("material", "material")
+    talk = council(project, f"{PLAN_PATH} --mode change", critique__breakage=raised, write=patches)
+    assert shown(talk, "Changes") == [f"F1: patched at {PLAN_PATH}:4", "F2: not patched, or only in part"]
+
+
 def test_a_target_that_changed_meanwhile_is_reported_and_not_edited(repo, project):
     def meanwhile(_turn):
         repo.write({PLAN_PATH: "Started again.\n"})

@@ -277,6 +277,9 @@ show:
     line: "Proof still owed: {arbitrate.next_check}"
   - when: check
     line: 'The patches {"pass" if check.holds else "fail"} the check against the case. {check.reason}'
+  - heading: Changes
+    for: f in findings if check.holds and f.disposition == "accepted"
+    line: '{f.id}: {"patched at " + f.patched_at if f.patched_at else "not patched, or only in part"}'
   - heading: Deciding reasons
     for: r in final.rulings
     let:
