@@ -57,6 +57,7 @@ def _findings(part: Part, reader: Reader) -> Json:
         reader.faults.add(
             part["for"], "these are not findings", 'a finding is an entry with a "title" in a list with "ids"'
         )
+    reader.require_text(part["for"], item, "id")
     return {**entry, "disposition": inner.expressions(part["disposition"], *part.named("disposition"))}
 
 
@@ -86,6 +87,7 @@ def _edit(part: Part, reader: Reader) -> Json:
     for key, fields in (("patch", ("id", "patch")), ("rewrite", ("heading", "body")), ("tick", ())):
         if key in part:
             edit[key] = reader.list_with(part[key], *fields)
+            reader.require_text(part[key], reader.typed(part[key])[1].item, *set(fields) - {"patch"})
     if kind == "patch":
         _check_patches(part["patch"], reader)
     return {**edit, "body": [reader.block(block) for block in part.each("body")]} if "body" in part else edit

@@ -54,6 +54,8 @@ class UnknownNameError(ExpressionError):
 
 @cache
 def parse(text: str) -> ast.expr:
+    if not text.strip():
+        raise ExpressionError("the expression is empty", "write one, or leave it out")
     if len(text) > LONGEST:
         raise ExpressionError(f"the expression is longer than {LONGEST:,} characters", "name its parts in a let step")
     try:

@@ -60,6 +60,10 @@ class Reader:
             self.faults.add(part, f"this must be a list{having}", "put a single item in brackets" * (not fields))
         return code
 
+    def require_text(self, part: Part, item: Kind, *fields: str) -> None:
+        for name in (name for name in fields if item.fields.get(name, UNKNOWN).name in ("list", "record")):
+            self.faults.add(part, f'the "{name}" of these items is not text', 'give that field the type "text"')
+
     def template(self, part: Part) -> list[Any]:
         text, pieces, position = str(part.value), [], 0
         for match in _PIECE.finditer(text):

@@ -85,6 +85,8 @@ def _check_names(spec: Part, roles: Mapping[str, Role], faults: Faults) -> None:
 
 
 def _check_options(spec: Part, faults: Faults) -> None:
+    if spec.get("arguments", {}).get("after_bar") == "words":
+        faults.add(spec["arguments"]["after_bar"], 'the name "words" is taken', "choose another for this text")
     for name, option in spec["arguments"].named("options").items() if "arguments" in spec else []:
         if name in (*_OUR_OPTIONS, spec["arguments"].get("after_bar")):
             faults.add(option, f'the name "{name}" is taken', "choose another for this option", key=True)

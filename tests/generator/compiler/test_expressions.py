@@ -81,6 +81,7 @@ REFUSED = {
         "a comprehension may have one for",
         "use flatten()",
     ),
+    "nothing": (spec("{id: v, let: {x: ''}}"), "''", "the expression is empty", "write one, or leave it out"),
     "bad syntax": (spec("{id: v, let: {x: 'attack and'}}"), "'attack and'", "this is not an expression", SUBSET),
     "text where a list goes": (
         spec("{id: v, skills: today}"),

@@ -21,7 +21,7 @@ from rebut_referee.core.ledger import Ledger
 from rebut_referee.core.result import result_of
 from rebut_referee.core.verdict import shortfall
 from rebut_referee.project.targets import Where
-from tests.support.own_specs import shipping_only, write
+from tests.support.own_specs import shipping_only, spec, write
 
 MUTATIONS = int(os.environ.get("REBUT_MUTATIONS", "12"))
 SHIPPED = {path.stem: path.read_text(encoding="utf-8") for path in sorted(SPECS.glob("protocols/*.yaml"))}
@@ -34,8 +34,8 @@ def slots(value):
         yield from slots(value[key])
 
 
-def mutate(spec, chance):
-    everywhere = [(holder, key) for holder, key in slots(spec) if holder is not spec or key not in ("name", "version")]
+def mutate(data, chance):
+    everywhere = [(holder, key) for holder, key in slots(data) if holder is not data or key not in ("name", "version")]
     holder, key = chance.choice(everywhere)
     alike = [(other, name) for other, name in everywhere if type(other[name]) is type(holder[key])]
     namesakes = [(other, name) for other, name in alike if name == key]
@@ -55,16 +55,16 @@ def mutate(spec, chance):
 
 def damaged(name, chance):
     """As a protocol of its own, or as changes to the shipped one."""
-    spec = json.loads(json.dumps(yaml.safe_load(SHIPPED[name])))
-    spec = {**spec, "name": "mine", "command": "mine"}
-    spec.pop("skill", None)
+    data = json.loads(json.dumps(yaml.safe_load(SHIPPED[name])))
+    data = {**data, "name": "mine", "command": "mine"}
+    data.pop("skill", None)
     if chance.random() < 0.4:
-        kept = {"version", "name", "command", "steps", chance.choice(list(spec))}
-        spec = {key: value for key, value in spec.items() if key in kept} | {"extends": name}
-        spec["steps"] = [chance.choice(spec["steps"])]
+        kept = {"version", "name", "command", "steps", chance.choice(list(data))}
+        data = {key: value for key, value in data.items() if key in kept} | {"extends": name}
+        data["steps"] = [chance.choice(data["steps"])]
     for _ in range(chance.choice([1, 1, 2])):
-        mutate(spec, chance)
-    return spec
+        mutate(data, chance)
+    return data
 
 
 def rehearse(library, project, chance):
@@ -80,6 +80,21 @@ def rehearse(library, project, chance):
     ledger.add({"event": "ended", "at": 0, "status": "incomplete" if stopped else "complete", "why": stopped})
     assert journal_entries(Flow(ledger))
     assert (result_of(ledger)["outcome"] is None) == bool(stopped)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        """rewrite: '[{"heading": "Tasks", "body": null}]'""",
+        """rewrite: '[{"heading": "Tasks", "body": 3}]'""",
+        """rewrite: '[null, {"heading": "Tasks", "body": "B"}]'""",
+        """patch: '[{"id": "F1", "patch": {"path": target.path, "old": args.words, "new": 2}}]'""",
+        """patch: '[{"id": "F1", "patch": {"path": target.path, "old": 1, "new": "N"}}]'""",
+    ],
+)
+def test_an_edit_whose_items_turn_out_absent_or_odd_does_not_stop_the_referee(here, roles_only, edit):
+    write(here, "protocols/mine.yaml", spec(authority="change", edits=f"[{{{edit}}}]"))
+    rehearse(load_library(here, roles_only), here, Random(0))
 
 
 @pytest.mark.parametrize("name", SHIPPED)

@@ -240,6 +240,22 @@ REFUSED = {
         '"mode" is not an option that gives an authority',
         'give it a default, and "one_of" from read-only, propose, change',
     ),
+    "text after the bar named words": (
+        spec(arguments="{after_bar: words}"),
+        "words",
+        'the name "words" is taken',
+        "choose another for this text",
+    ),
+    "a section whose body is a list": (
+        spec(
+            "{id: b, ask: lead, goal: G, returns: {parts: {list: {heading: text, body: {list: text}}}}}",
+            authority="change",
+            edits="[{rewrite: b.parts}]",
+        ),
+        "b.parts",
+        'the "body" of these items is not text',
+        'give that field the type "text"',
+    ),
     "an option of ours": (
         spec(arguments="{options: {diff: {}}}"),
         "diff",
