@@ -49,7 +49,7 @@ def _skill(protocol: Protocol, library: Library) -> Files:
         {"disable-model-invocation": True} if skill.get("user_only") else {}
     )
     files = {"SKILL.md": render("skill.md.j2", fields=fields, references=references)}
-    files.update({f"references/{name}": library.references[name] for name in references})
+    files.update({f"references/{name}": library.references[name].replace(b"\r\n", b"\n") for name in references})
     files["references/protocol.md"] = manual(protocol, library)
     if "codex" in skill:
         policy = {"allow_implicit_invocation": not skill.get("user_only", False)}

@@ -95,8 +95,9 @@ def _doing(step: Step, spec: Json) -> str:
             until = f", stopping after a round in which {code(spec['until'])}" if "until" in spec else ""
             return (
                 f"Repeat {codes(inner.name for inner in step.inner)} at most {spec['repeat']} times{until}. "
-                f"`round` counts from 1, `previous` holds the steps of the round before, and {code(step.name + '.rounds')} "
-                "those of each finished round. Afterwards a step's name means its last round."
+                "`round` counts from 1, `previous` holds the steps of the round before, and "
+                f"{code(step.name + '.rounds')} those of each finished round. Afterwards a step's name means its "
+                "last round."
             )
 
 

@@ -31,7 +31,7 @@ def page_files(library: Library) -> Files:
 def overview(library: Library) -> str:
     rows = [
         [
-            inline(each.spec.get("use_for", each.spec["description"])),
+            inline(each.spec.get("use_for") or each.spec["description"]),
             f"[{code('/' + each.compiled['commands'][0])}]({PAGES}/{each.name}.md)",
             str(each.compiled["calls"]["most"]),
         ]

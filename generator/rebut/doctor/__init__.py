@@ -1,0 +1,1 @@
+"""Find out why rebut would not run here, and say the fix."""
