@@ -1,6 +1,7 @@
 """A debate, headless, judged by the requests that the model received."""
 
 import json
+import sys
 
 import pytest
 
@@ -108,6 +109,18 @@ def test_a_seat_that_never_reports_is_restarted_once_and_then_missing(start, pro
     assert len(claude.agents_of("defend")) == 2
     assert (project / PLAN_PATH).read_text() == PLAN
     assert "This is not a pass." in claude.of_lead[-1].text
+
+
+def test_an_agent_that_never_got_its_brief_is_no_seat(start, tmp_path):
+    """This Python loses each reply that holds a brief, as a hook does when it is killed."""
+    python = tmp_path / "python3"
+    python.write_text(f'#!/bin/sh\n"{sys.executable}" "$@" | grep -vF "[rebut] brief"\nexit 0\n')
+    python.chmod(0o755)
+    claude = start(script_for("debate", unbriefed={"critiques": []}), PATH=f"{tmp_path}:/usr/bin:/bin")
+    claude.run(f"{DEBATE} | security")
+
+    assert (claude.result["status"], claude.result["missing"]) == ("incomplete", ["adversary", "lens"])
+    assert "it was never briefed" in claude.result["headline"]
 
 
 def test_a_lead_that_stops_early_is_brought_back(start):

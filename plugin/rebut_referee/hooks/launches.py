@@ -50,8 +50,9 @@ def _launched(event: Event, run: Run, task: Task) -> None:
     if response.get("success") is False:
         run.record("interrupted", task, agent=resumed)
         return
-    teammate = response.get("name") if response.get("status") == "teammate_spawned" else None
-    call = {"agent": resumed or response.get("agentId"), "model": response.get("resolvedModel"), "teammate": teammate}
+    said = {name: value for name, value in response.items() if isinstance(value, str)}
+    teammate = said.get("name") if said.get("status") == "teammate_spawned" else None
+    call = {"agent": resumed or said.get("agentId"), "model": said.get("resolvedModel"), "teammate": teammate}
     run.record("launched", task, call={**call, "resumed": bool(resumed)})
     if task.progress.state == LAUNCHED and (response.get("status") == "completed" or "inlineHandback" in response):
         run.record("died", task, why="it ended without a report")

@@ -96,7 +96,7 @@ def _task_of(event: Event, run: Run) -> Task | None:
         task = _launched_as(event, claimed)
     if task is not None and run.running:
         record = transcripts.launch_record(event)
-        teammate = record.get("name") if "teamName" in record else None
+        teammate = str(record.get("name")) if "teamName" in record else None
         resumed = bool(task.progress.claim["agent"])
         run.record("launched", task, call={"agent": event.agent, "teammate": teammate, "resumed": resumed})
         return task
