@@ -129,11 +129,13 @@ def test_a_report_cannot_name_a_conversation_to_resume(home, project):
     with shell(home, project, script_for("second-opinion", review=opinion()), claude=True) as sh:
         sh.result(*REVIEW, status=0)
     [other] = home.glob(".claude/projects/*/*.jsonl")
-    proposals = [{"recommendation": "Map.", "reasoning": "Cheap.", "agent": name} for name in (other.stem, "-c")]
+    proposals = [{"recommendation": "Map.", "reasoning": "Cheap.", "agent": name} for name in (other.stem, "a1")]
     frame = {"question": "Where?", "criteria": ["Cost"], "proposals": proposals, "independent": True}
     with shell(home, project, script_for("cross-critique", frame=frame), claude=True) as sh:
-        sh.run("cross-critique", "Where?")
-    assert ["second-opinion/review" in request.text for request in sh.of_step("critique")] == [False, False]
+        done = sh.run("cross-critique", "Where?")
+    assert ["second-opinion/review" in request.text for request in sh.of_step("critique")] == [False, False], (
+        done.stderr
+    )
 
 
 def test_models_follow_the_config_and_a_program_can_sit_among_them(home, repo):
@@ -173,6 +175,13 @@ def test_being_logged_out_is_said_in_one_line(home, project):
     assert done.stderr.splitlines()[-1].startswith(
         "Stopped: claude is not logged in (run `claude auth login`, or set ANTHROPIC_API_KEY). To go on: "
     )
+
+
+def test_a_rejected_key_halts_the_run_and_costs_no_seat_its_restart(home, project):
+    with shell(home, project, script_for("second-opinion", review=401), claude=True, CLAUDE_CODE_MAX_RETRIES="0") as sh:
+        result = sh.result(*REVIEW, status=3)
+    assert result["headline"].startswith("incomplete: claude is not logged in")
+    assert len(result["calls"]) == 1
 
 
 def test_a_seat_that_meets_an_api_error_twice_is_missing(home, project):

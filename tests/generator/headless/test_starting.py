@@ -91,11 +91,14 @@ def test_standard_input_that_cannot_be_reviewed_is_refused(home, project, text, 
     assert (done.returncode, done.stderr.decode().splitlines()[0]) == (2, f"error: standard input {said}")
 
 
-@pytest.mark.parametrize("arguments", [("debate", PLAN_PATH), ("auto-review", PLAN_PATH), ("battle-test", "add-cache")])
-def test_nothing_is_edited_without_apply(home, repo, arguments):
+@pytest.mark.parametrize(
+    ("protocol", "target", "status"),
+    [("debate", PLAN_PATH, 1), ("auto-review", PLAN_PATH, 0), ("battle-test", "add-cache", 1)],
+)
+def test_nothing_is_edited_without_apply(home, repo, protocol, target, status):
     before = repo.fingerprint()
-    with shell(home, repo.root, script_for(arguments[0])) as sh:
-        result = sh.result(*arguments, "--seat-command", sh.relay, status=1)
+    with shell(home, repo.root, script_for(protocol)) as sh:
+        result = sh.result(protocol, target, "--seat-command", sh.relay, status=status)
     assert {(edit["state"], edit["why"]) for edit in result["edits"]} == {("kept", "it was run without --apply")}
     assert repo.fingerprint() == before
 
