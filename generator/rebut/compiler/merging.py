@@ -12,17 +12,28 @@ _KEYED_BY = {"steps": "id", "outcomes": "name"}
 
 def extended(base: Part, override: Part, faults: Faults) -> Part:
     """Under a new name it is a protocol of its own, which does not inherit the base's command or skill."""
-    ids = [step.get("id") for step in base.each("steps") if "id" in step]
-    loops = {inner.get("id"): step.get("id") for step in base.each("steps") for inner in step.each("steps")}
-    for step in (step for step in override.each("steps") if "id" in step and step.get("id") not in ids):
-        name = step.get("id")
-        if name in loops:
-            faults.add(step["id"], f'step "{name}" is inside a loop', f'change it in the "steps" of "{loops[name]}"')
-        elif not any(key in step for key in _KINDS):
-            faults.add(step["id"], f'"{base.get("name")}" has no step "{name}" to change', suggest(name, ids))
+    _check_changes(base, override, faults)
     if base.get("name") != override.get("name"):
         base = base.holding({key: part for key, part in base.content.items() if key not in _ENTRY_POINTS})
     return _merged(base, override, "")
+
+
+def _check_changes(base: Part, override: Part, faults: Faults) -> None:
+    steps = {step.get("id"): step for step in base.each("steps") if "id" in step}
+    loops = {inner.get("id"): name for name, step in steps.items() for inner in step.each("steps")}
+    for change in (change for change in override.each("steps") if "id" in change):
+        name = change.get("id")
+        if name in loops:
+            faults.add(change["id"], f'step "{name}" is inside a loop', f'change it in the "steps" of "{loops[name]}"')
+        elif name in steps and "use" not in change:
+            _check_without(change, steps[name], f'step "{name}"', faults)
+        elif not any(key in change for key in _KINDS):
+            faults.add(change["id"], f'"{base.get("name")}" has no step "{name}" to change', suggest(name, steps))
+
+
+def _check_without(entry: Part, source: Part, subject: str, faults: Faults) -> None:
+    for key in (key for key in entry.each("without") if key.value not in source):
+        faults.add(key, f'{subject} has no "{key.value}"', suggest(key.value, source.content))
 
 
 def _merged(base: Part, override: Part, key: str) -> Part:
@@ -89,6 +100,9 @@ class Borrower:
         found = []
         for entry in entries.content:
             whole = self._borrowed(entry, key, chain, lenders) if "use" in entry else entry
+            if whole and "steps" in whole and entries.path != ("steps",):
+                self._faults.add(entry, "a loop cannot hold a loop", "borrow its steps one by one")
+                continue
             if whole and "steps" in whole:
                 whole = whole.holding({**whole.content, "steps": self._entries(whole["steps"], key, chain, lenders)})
             found += [whole] if whole else []
@@ -118,9 +132,7 @@ class Borrower:
             )
             return None
         lenders.append(lender)
-        for key_left_out in (part for part in entry.each("without") if part.value not in offered[name]):
-            hint = suggest(key_left_out.value, offered[name].content)
-            self._faults.add(key_left_out, f'"{entry.get("use")}" has no "{key_left_out.value}"', hint)
+        _check_without(entry, offered[name], f'"{entry.get("use")}"', self._faults)
         dropped = ("use", "without", *entry.get("without", []))
         return entry.holding(
             {key: part for key, part in {**offered[name].content, **entry.content}.items() if key not in dropped}

@@ -48,8 +48,6 @@ def check_outline(spec: Part, faults: Faults) -> bool:
         if step.get("id") in ids or spelt(step.get("id")) in _RESERVED:
             faults.add(step["id"], f'the name "{step.get("id")}" is taken', "choose another for this step")
         ids.add(step.get("id"))
-    for inner in (inner for step in spec.each("steps") for inner in step.each("steps") if "steps" in inner):
-        faults.add(inner, "a loop cannot hold a loop", "borrow its steps one by one")
     return len(faults.found) == before
 
 

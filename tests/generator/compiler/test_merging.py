@@ -111,6 +111,12 @@ REFUSED = {
         'step "verify" is inside a loop',
         'change it in the "steps" of "attempts"',
     ),
+    "a misspelt key to take out": (
+        "version: 1\nname: mine\nextends: debate\ncommand: mine\nsteps: [{id: defend, without: [wehn]}]",
+        "wehn",
+        'step "defend" has no "wehn"',
+        'did you mean "when"?',
+    ),
     "a misspelt step to change": (
         "version: 1\nname: mine\nextends: debate\ncommand: mine\nsteps: [{id: atack, goal: G}]",
         "atack",
