@@ -50,9 +50,8 @@ def plan_changes(flow: Flow) -> list[Json]:
 
 
 def _patch(edit: Json, scope: Json, changes: dict[str, Json]) -> None:
-    offered = [
-        each for each in items(evaluate(edit["patch"], scope)) if field(each, "patch") and each.get("verified", True)
-    ]
+    listed = items(evaluate(edit["patch"], scope))
+    offered = [each for each in listed if _has_text(field(each, "patch"), "old", "new") and each.get("verified", True)]
     for path, change in changes.items():
         wanted = {str(index): each for index, each in enumerate(offered) if each["patch"]["path"] == path}
         if not wanted:
@@ -63,6 +62,11 @@ def _patch(edit: Json, scope: Json, changes: dict[str, Json]) -> None:
         places = {wanted[key]["id"]: f"{path}:{line}" for key, line in lines.items()}
         change["patches"].update({name: place for name, place in places.items() if name not in failed})
         change["held"] |= "hold" in edit and bool(evaluate(edit["hold"], scope))
+
+
+def _has_text(record: object, *names: str) -> bool:
+    """A spec may feed an edit from a step that was skipped, or from optional fields."""
+    return all(isinstance(field(record, name), str) for name in names)
 
 
 def _edit(edit: Json, scope: Json, changes: dict[str, Json]) -> None:
@@ -93,7 +97,9 @@ def _section(write: Callable[[str, str, str], str]) -> Callable[[str, Json, Json
 def _rewrite(text: str, edit: Json, scope: Json) -> str:
     original = text
     for section in items(evaluate(edit["rewrite"], scope)):
-        title = " ".join(str(section["heading"]).split()).lstrip("# ")
+        if not _has_text(section, "heading", "body"):
+            continue
+        title = " ".join(section["heading"].split()).lstrip("# ")
         known = next((each.title for each in outline.sections(text) if outline.same_title(each.title, title)), None)
         title = known or escape.inline(outline.without_comments(title))
         if not title or any(outline.same_title(title, kept) for kept in edit.get("keep", [])):

@@ -95,7 +95,7 @@ steps:
         list:
           heading: {type: text, about: "a level-two heading's text, such as Tasks"}
           body: {type: text, about: "the whole new section in Markdown, without headings or fences of your own"}
-      changes: {list: text, about: one short line for each change made}
+      changes: {list: text, about: "one short line for each change made, without ids"}
       overrides: {list: text, about: what the user may want to overrule}
       unsalvageable: {type: flag, about: true only if the plan must be started again}
     rules:
