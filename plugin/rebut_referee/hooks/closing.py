@@ -38,7 +38,7 @@ def dismissal_orders(run: Run) -> list[str]:
     """For teammates, which idle until they are stopped, and for seats that are still at work."""
     calls = [call for task in run.flow.tasks for call in task.progress.calls]
     since = run.ledger.host.get("since", 0)
-    agents = [call["agent"] for call in calls if "teammate" in call and call["started"] >= since]
+    agents = [call.get("agent", call["teammate"]) for call in calls if "teammate" in call and call["started"] >= since]
     agents += [
         task.progress.agent for task in run.flow.unfinished if task.progress.state == LAUNCHED and task.progress.agent
     ]

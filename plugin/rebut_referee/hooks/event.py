@@ -33,11 +33,11 @@ class Event:
 
     @property
     def project(self) -> str:
-        return os.path.realpath(os.environ.get("CLAUDE_PROJECT_DIR") or self.text("cwd"))
+        return _real(os.environ.get("CLAUDE_PROJECT_DIR") or self.text("cwd")) or os.getcwd()
 
     @property
     def cwd(self) -> str:
-        return os.path.realpath(self.text("cwd") or self.project)
+        return _real(self.text("cwd")) or self.project
 
     @property
     def plan_mode(self) -> bool:
@@ -68,6 +68,13 @@ class Event:
 
     def _specific(self, **fields: object) -> Json:
         return {"hookSpecificOutput": {"hookEventName": self.name, **fields}}
+
+
+def _real(path: str) -> str:
+    try:
+        return path and os.path.realpath(path)
+    except ValueError:  # A NUL, or half a surrogate pair.
+        return ""
 
 
 def display(text: str) -> Json:

@@ -20,6 +20,13 @@ _BLIND = "Run logs and transcripts are closed to seats while a run is open. Sear
 
 def objection(event: Event, run: Run, task: Task) -> str:
     """Why the seat may not make this call, or ""."""
+    try:
+        return _objection(event, run, task)
+    except ValueError:  # A NUL, or half a surrogate pair.
+        return "That is not a usable path."
+
+
+def _objection(event: Event, run: Run, task: Task) -> str:
     if event.tool in _READING:
         return _BLIND if _reaches_records(event) else ""
     if event.tool == "SendMessage":
@@ -55,8 +62,6 @@ def _reaches_records(event: Event) -> bool:
         event.cwd, os.path.expanduser(str(event.input.get("file_path") or event.input.get("path") or ""))
     )
     pattern = os.path.expanduser(str(event.input.get("pattern", ""))) if event.tool == "Glob" else ""
-    if "\0" in given + pattern:
-        return False
     spelt = os.path.join(given, os.path.dirname(re.split(r"[*?\[{]", pattern)[0]))
     start = os.path.realpath(spelt)
     folders = _record_folders(event)
