@@ -117,6 +117,8 @@ def debate_events(folder: Path, size: int, findings: int) -> dict[str, Command]:
 
 
 def _response(index: int, critique: Json) -> Json:
-    patch = {"old": critique["evidence"]["quote"], "new": f"Requirement {index} is now bounded."}
+    """A quarter are patches, and half of those hold markup, which takes longer to prove harmless."""
+    bound = "`MAX_SESSIONS`" if index % 8 == 0 else "a setting"
+    patch = {"old": critique["evidence"]["quote"], "new": f"Requirement {index} is now bounded by {bound}."}
     conceded = {"verdict": "concede-patch", "patch": patch} if index % 4 == 0 else {"verdict": "concede-future"}
     return {"id": f"C{index + 1}", "argument": "That is so. " * 10, **conceded}

@@ -22,3 +22,7 @@ def one_line(text: str, longest: int | None = None) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def duration(seconds: float) -> str:
+    return counted(round(seconds / 60), "minute") if seconds % 60 == 0 else f"{seconds:g} seconds"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hashlib import blake2s
+from _blake2 import blake2s  # What hashlib exports, without the time that it takes to load OpenSSL.
 from typing import Any
 
 

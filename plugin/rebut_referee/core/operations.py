@@ -22,7 +22,10 @@ def field(record: Any, name: str) -> Any:
 
 
 def find(records: Any, wanted: Any) -> Any:
-    return next((record for record in items(records) if wanted and field(record, "id") == wanted), None)
+    for record in items(records) if wanted else []:
+        if type(record) is dict and record.get("id") == wanted:
+            return record
+    return None
 
 
 def pick(records: Any, *names: str) -> list[Json]:

@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 
 from rebut_referee.markdown.front_matter import front_matter_end
-from rebut_referee.markdown.lines import Line, lines
+from rebut_referee.markdown.lines import Line, first_offset, lines
 from rebut_referee.markdown.raw_html import closes_html, html_closer
 
 # Quotes and lists nested deeper than this are read as text, which keeps the pass linear.
 DEEPEST = 32
 
 _QUOTE = "> "
+_FRESH_START = re.compile(r"\n(?:(?=#{1,6} )|\r?\n(?=[A-Za-z]))")
 _ITEM = re.compile(r"(?:[-+*]|([0-9]{1,9})[.)])(?= |$)")
 _ATX = re.compile(r"#{1,6}(?= |$)")
 _FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
@@ -50,6 +51,28 @@ def missing_closer(text: str) -> str:
     """The line that closes a fence or an HTML block left open at the end, or ""."""
     leaf = _scan(text, front_matter_end(text)).leaf
     return leaf.margin + leaf.closer if leaf and leaf.closer else ""
+
+
+def fresh_starts(text: str) -> list[int]:
+    """Offsets of lines from which the rest reads as it would alone, so that an edit need read only its surroundings.
+
+    They are headings and paragraphs at the margin. Only a stretch that may hold a fence or HTML is really scanned.
+    """
+    position = front_matter_end(text)
+    if not position and text.startswith("---", first_offset(text)):
+        return []  # An edit anywhere could close this as front matter.
+    found, scanner = [], None
+    for match in _FRESH_START.finditer(text, position):
+        stretch = text[position : match.end()]
+        if scanner or "<" in stretch or "```" in stretch or "~~~" in stretch:
+            scanner = scanner or _Scanner(text)
+            for line in lines(text, position, match.end()):
+                scanner.read(line)
+        position = match.end()
+        if not (scanner and scanner.leaf and scanner.leaf.kind != "paragraph"):
+            found.append(position)
+            scanner = None
+    return found
 
 
 def _scan(text: str, start: int) -> _Scanner:

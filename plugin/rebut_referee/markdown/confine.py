@@ -17,12 +17,20 @@ from rebut_referee.markdown.tasks import tasks
 
 def confine(text: str, start: int, end: int, new: str) -> str | None:
     """The most faithful spelling of `new` that can safely replace the span, if there is one."""
+    first, last = whole_lines(text, start, end)
+    if _is_mere_prose(text[first:last]) and _is_mere_prose(text[first:start] + new + text[end:last]):
+        return new
     ending, before = line_ending(text), _structure(text)
     for candidate in _spellings(text, start, end, new):
         patched = text[:start] + with_ending(candidate, ending) + text[end:]
         if _keeps_structure(text, before, patched, start, end):
             return candidate
     return None
+
+
+def _is_mere_prose(line: str) -> bool:
+    """Such a line neither opens nor closes anything, wherever it stands."""
+    return line[:1].isalpha() and line.isprintable() and set(line).isdisjoint("<>`[]\\")
 
 
 def _spellings(text: str, start: int, end: int, new: str) -> Iterator[str]:

@@ -23,24 +23,27 @@ def first_offset(text: str) -> int:
     return 1 if text.startswith(BOM) else 0
 
 
-def lines(text: str) -> Iterator[Line]:
-    number, start = 1, first_offset(text)
-    for ending in LINE_END.finditer(text):
+def lines(text: str, start: int = 0, end: int | None = None) -> Iterator[Line]:
+    number, start, end = 1, start or first_offset(text), len(text) if end is None else end
+    for ending in LINE_END.finditer(text, start, end):
         yield Line(number, start, ending.start(), ending.end())
         number, start = number + 1, ending.end()
-    if start < len(text):
-        yield Line(number, start, len(text), len(text))
+    if start < end:
+        yield Line(number, start, end, end)
 
 
 def line_ending(text: str) -> str:
     """The commonest line ending; LF wins a tie."""
+    if "\r" not in text:
+        return "\n"
     pairs = text.count("\r\n")
     counts = {"\n": text.count("\n") - pairs, "\r\n": pairs, "\r": text.count("\r") - pairs}
     return max(counts, key=counts.__getitem__)
 
 
 def with_ending(text: str, ending: str) -> str:
-    return LINE_END.sub(ending, text)
+    plain = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    return plain.replace("\n", ending)
 
 
 def whole_lines(text: str, start: int, end: int) -> tuple[int, int]:

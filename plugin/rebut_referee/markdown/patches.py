@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left, bisect_right
 
+from rebut_referee.markdown.blocks import fresh_starts
 from rebut_referee.markdown.confine import confine
-from rebut_referee.markdown.lines import BOM, first_offset, line_ending, with_ending
+from rebut_referee.markdown.lines import BOM, first_offset, line_ending, whole_lines, with_ending
 
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
@@ -27,6 +29,7 @@ def apply_patches(text: str, patches: list[tuple[str, str, str]], markdown: bool
     Returns the result, and for each id that landed its line in that result. One that changes nothing has not landed.
     """
     result, ending = text, line_ending(text)
+    starts = fresh_starts(text) if markdown else []
     landed: dict[str, int] = {}
     applied: dict[tuple[int, int, str], int] = {}  # each edit, and how much longer it made the text
     for name, old, proposed in patches:
@@ -39,7 +42,9 @@ def apply_patches(text: str, patches: list[tuple[str, str, str]], markdown: bool
             if any(start < other_end and other_start < end for other_start, other_end, _ in applied):
                 continue
             shift = _shift(applied, start)
-            safe = confine(result, start + shift, end + shift, new) if markdown else new
+            first, last = _surroundings(text, starts, start, end)
+            first, last = first + _shift(applied, first), last + _shift(applied, last)
+            safe = confine(result[first:last], start + shift - first, end + shift - first, new) if markdown else new
             if safe is None or with_ending(safe, "\n") == with_ending(text[start:end], "\n"):
                 continue
             written = with_ending(safe, ending)
@@ -49,14 +54,21 @@ def apply_patches(text: str, patches: list[tuple[str, str, str]], markdown: bool
     return result, {name: result.count("\n", 0, start + _shift(applied, start)) + 1 for name, start in landed.items()}
 
 
+def _surroundings(text: str, starts: list[int], start: int, end: int) -> tuple[int, int]:
+    """From a fresh start before the span to one after it. Those between are dropped, as the edit may spoil them."""
+    before, after = max(0, bisect_left(starts, start) - 1), bisect_right(starts, end) + 1
+    del starts[before:after]
+    first = starts[before - 1] if before else 0
+    return first, whole_lines(text, starts[before], starts[before])[1] if before < len(starts) else len(text)
+
+
 def _shift(applied: dict[tuple[int, int, str], int], offset: int) -> int:
     return sum(growth for (start, _, _), growth in applied.items() if start < offset)
 
 
 def _in_source(text: str, offset: int) -> int:
     """Turn an offset that counts CRLF as one character into one that counts it as two."""
-    pair = text.find("\r\n")
-    while 0 <= pair < offset:
-        offset += 1
-        pair = text.find("\r\n", pair + 2)
-    return offset
+    found = offset
+    while (moved := offset + text.count("\r\n", 0, found + 1)) != found:
+        found = moved
+    return found

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import count
 
-from rebut_referee.markdown.blocks import blocks, missing_closer
+from rebut_referee.markdown.blocks import blocks, fresh_starts, missing_closer
 from rebut_referee.markdown.lines import first_offset, line_ending, lines, with_ending, without_blank_edges
 from rebut_referee.markdown.outline import Section, sections, sections_titled, title_key
 
@@ -15,7 +15,8 @@ _LIST_BREAK = "<!-- -->"
 def append_section(text: str, title: str, body: str) -> str:
     ending = line_ending(text)
     heading = f"## {_unused_title(text, title)}{ending}"
-    return _add(text, _add(heading, _written(body, ending), ending), ending)
+    last = max(fresh_starts(text), default=0)
+    return text[:last] + _add(text[last:], _add(heading, _written(body, ending), ending), ending)
 
 
 def replace_section(text: str, title: str, body: str) -> str:
@@ -45,6 +46,9 @@ def keep_last(text: str, title: str) -> str:
 
 
 def _unused_title(text: str, title: str) -> str:
+    folded = text.casefold()
+    if not all(word in folded for word in title_key(title).split()):
+        return title
     taken = {title_key(section.title) for section in sections(text)}
     candidates = (title if number == 1 else f"{title} ({number})" for number in count(1))
     return next(candidate for candidate in candidates if title_key(candidate) not in taken)

@@ -21,7 +21,7 @@ from rebut_referee.project.writer import Writer
 from rebut_referee.store.folders import new_run_folder, prune
 from rebut_referee.store.log import Log
 from rebut_referee.store.recall import recall
-from rebut_referee.text import counted
+from rebut_referee.text import counted, duration
 
 
 class Start(NamedTuple):
@@ -87,7 +87,7 @@ def open_run(opening: Json) -> str:
 def announcement(opening: Json) -> str:
     """The price, before it is paid."""
     protocol = opening["protocol"]
-    cost = f"at most {counted(protocol['calls']['most'], 'call')} and {round(opening['deadline'] / 60)} minutes"
+    cost = f"at most {counted(protocol['calls']['most'], 'call')} and {duration(opening['deadline'])}"
     holding = (
         [f"Edits will be kept as a diff: {opening['hold']}."]
         if opening["hold"] and opening["authority"] == "change"

@@ -64,13 +64,13 @@ def find_run(project: str, run: str | None = None) -> str:
 
 
 def prune(now: float) -> None:
-    import shutil
-
     oldest = now - limits.KEEP_DAYS * 86400
     for project in _entries(os.path.join(state_folder(), "projects")):
         for run in _entries(project):
             with contextlib.suppress(OSError):
                 if os.path.getmtime(os.path.join(run, "log.jsonl")) < oldest:
+                    import shutil
+
                     shutil.rmtree(run)
     for marker in _entries(os.path.join(state_folder(), "sessions")):
         with contextlib.suppress(OSError):
