@@ -1,5 +1,6 @@
 """Keep this repository's generated files in step with its specs."""
 
+import os
 import re
 from pathlib import Path
 
@@ -8,7 +9,6 @@ from rebut.layout import Files, Layout
 from rebut.render.bundle import render_bundle
 from rebut.render.prose.page import PAGES, overview, page_files
 from rebut_referee.errors import RefusalError
-from rebut_referee.project.files import write_atomically
 
 SPECS = Path("plugin/specs")
 _GENERATED_FOLDERS = ("agents", "commands", "skills", "hooks", ".claude-plugin", PAGES)
@@ -57,7 +57,14 @@ def mend(root: Path, changes: dict[str, bytes | None]) -> None:
             _remove_empty(path.parent)
         else:
             path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(str(path), content)
+            _swap_in(path, content)
+
+
+def _swap_in(path: Path, content: bytes) -> None:
+    """A hook may be reading the old file. There is no waiting for the disk, since a build can be run again."""
+    draft = path.with_name(f"{path.name}.{os.getpid()}")
+    draft.write_bytes(content)
+    draft.replace(path)
 
 
 def _remove_empty(folder: Path) -> None:

@@ -150,8 +150,8 @@ def test_a_double_install_is_a_warning(plugin):
         0,
         [
             (
-                "warning rebut is installed more than once (project, plugin): each event counts once, but every request "
-                "lists its agents again"
+                "warning rebut is installed more than once (project, plugin): each event counts once, but every "
+                "request lists its agents again"
             ),
             "fix: keep one, for example with: claude plugin uninstall rebut@rebut",
         ],
