@@ -1,5 +1,6 @@
 """A history: one run of one protocol, some mishaps on the way, and then calm until it ends."""
 
+import contextlib
 import os
 import random
 import re
@@ -12,7 +13,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from tests.properties.cast import COMMANDS, LEADS_ASIDE
-from tests.properties.oracle import Oracle, promise
+from tests.properties.oracle import BrokenPromise, Oracle, promise
 from tests.properties.world import FAULTS, World
 from tests.support.repos import Repo
 from tests.support.scripts import CHANGE, FILES, PLAN_PATH
@@ -31,13 +32,15 @@ def mishap(act):
     """A rule that lets the run go on a little first, and asks the oracle afterwards."""
 
     def step(self, calm):
-        self.failed = True
-        for _ in range(round(calm * _PACE.get(self.world.protocol, 1))):
-            self.world.tick()
-        self.oracle.read_log()
-        act(self, self.world, self.world.dice)
-        self.oracle.check()
-        self.failed = False
+        if self.failure:
+            return
+        self.mishaps.append(f"{act.__name__} after {calm}")
+        with self.keeping_any_failure():
+            for _ in range(round(calm * _PACE.get(self.world.protocol, 1))):
+                self.world.tick()
+            self.oracle.read_log()
+            act(self, self.world, self.world.dice)
+            self.oracle.check()
 
     step.__name__ = act.__name__
     return rule(calm=st.integers(0, 5))(step)
@@ -46,13 +49,14 @@ def mishap(act):
 class History(RuleBasedStateMachine):
     """Hypothesis chooses the mishaps and their order. Their details are seeded by the count of histories so far.
 
-    That is cheaper than drawing them, and no two histories share them. One that fails is not counted, so it replays.
+    That is cheaper than drawing them, and no two histories share them.
     """
 
     def __init__(self, folder, tally, protocols, seed):
         super().__init__()
         self.folder, self.tally, self.protocols, self.seed = folder, tally, protocols, seed
-        self.patch, self.failed = pytest.MonkeyPatch(), True
+        self.patch, self.mishaps = pytest.MonkeyPatch(), []
+        self.world = self.failure = None
 
     @initialize()
     def start(self):
@@ -64,15 +68,14 @@ class History(RuleBasedStateMachine):
         self.patch.setenv("HOME", str(self.folder))
         self.patch.setenv("REBUT_STATE_DIR", str(self.folder / "state"))
         self.patch.setattr(os, "fsync", lambda _descriptor: None)  # Processes die here, not the machine.
-        mode = dice.choice(["default", "default", "auto"])
-        self.world = World(self.protocols[number % len(self.protocols)], dice, project.root, self.patch, mode)
+        self.world = World(self.protocols[number % len(self.protocols)], dice, project.root, self.patch)
         self.oracle = Oracle(self.world, self.folder / "state")
         self.world.sloppiness = dice.choice([0, 0, 0.15, 0.3])
         self.needs_resume = False
         if dice.random() < 0.05:
             self.world.fuse.light(dice.randrange(10), at_edit=False)
-        self._command(COMMANDS[self.world.protocol])
-        self.failed = False
+        with self.keeping_any_failure():
+            self._command(COMMANDS[self.world.protocol])
 
     @mishap
     def an_event_goes_astray(self, world, dice):
@@ -101,7 +104,7 @@ class History(RuleBasedStateMachine):
         if tool in ("Agent", "SendMessage"):
             ticket = re.search(r"ticket \w+", str(arguments))[0]
             text = f"{ticket} {world.cast.canary(LEADS_ASIDE)}"
-            bent = {"prompt": text} if tool == "Agent" else {"message": text, "to": dice.choice(list(world.agents))}
+            bent = {"prompt": text} if tool == "Agent" else {"message": text, "to": dice.choice([*world.agents, "x"])}
             world.call(*dice.choice([(tool, arguments | bent), ("Agent", {"prompt": text})]))
         elif tool:
             world.carry_out(tool, arguments, asking=False)
@@ -174,12 +177,22 @@ class History(RuleBasedStateMachine):
         self._command(dice.choice(["/rebut apply", "/rebut undo"]))
 
     def teardown(self):
-        try:
-            if not self.failed:
+        if self.world and not self.failure:
+            with self.keeping_any_failure():
                 self._settle()
-                self.tally["histories"] += 1
-        finally:
-            self.patch.undo()
+        self.patch.undo()
+        if self.failure:
+            print(f"History {self.tally['histories']} of {self.world.protocol}, in {self.folder}: {self.mishaps}")
+            raise self.failure
+        self.tally["histories"] += bool(self.world)
+
+    @contextlib.contextmanager
+    def keeping_any_failure(self):
+        """Until the end: Hypothesis insists that the same mishaps run equally far in every history."""
+        try:
+            yield
+        except (BrokenPromise, Exception) as failure:
+            self.failure = failure
 
     def _under_way(self):
         """Once the edits are planned the review is over, and only their writing is left."""
@@ -208,7 +221,7 @@ class History(RuleBasedStateMachine):
     def _settle(self):
         """With an obedient lead the run ends. The user helps only if asked, or after a pause or a killed command."""
         world, oracle = self.world, self.oracle
-        for _ in range(4):
+        for attempt in range(5):
             world.go_on()
             oracle.check()
             if not oracle.log:
@@ -223,6 +236,10 @@ class History(RuleBasedStateMachine):
             elif oracle.waits_for_the_user():
                 world.user_agreed = True
                 world.type("Go ahead.")
+            if attempt == 3 and world.seats_are == "teammates" and world.unseen:
+                # An idle teammate is listed as running, so once its events are lost only the deadline can tell.
+                self.tally[world.protocol, "stalled"] += 1
+                world.now += 6000
             world.idle = False
         promise("an end", oracle.ended, f"stuck after {[(each['event'], each.get('task')) for each in oracle.events]}")
         if world.crashed_in:

@@ -18,13 +18,13 @@ _DOCUMENTS = [*(path for path in FILES if path.endswith(".md")), f"{CHANGE}/batt
 _NOT_THE_EDIT = re.compile(r"\A---\n.*?\n---\n+|\nThe user's note \d+\.\n", re.DOTALL)
 
 
-class BrokenPromiseError(AssertionError):
-    pass
+class BrokenPromise(BaseException):
+    """Not an Exception, or Hypothesis would replay the mishaps alone, without the history that they befell."""
 
 
 def promise(name, kept, detail):
     if not kept:
-        raise BrokenPromiseError(f"{name}: {detail}")
+        raise BrokenPromise(f"{name}: {detail}")
 
 
 class Oracle:

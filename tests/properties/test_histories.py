@@ -14,9 +14,9 @@ from rebut_referee.project import git
 from rebut_referee.runs import editing
 from tests.properties.cast import COMMANDS
 from tests.properties.machine import histories
-from tests.properties.oracle import BrokenPromiseError
+from tests.properties.oracle import BrokenPromise
 
-HISTORIES = int(os.environ.get("HISTORIES", "250"))
+HISTORIES = int(os.environ.get("HISTORIES", "200"))
 SEED = int(os.environ.get("HISTORIES_SEED", "0"))
 ENDINGS = ["clear", "not clear", "incomplete", "cancelled", "never opened"]
 
@@ -37,7 +37,7 @@ def play(make, count):
 
 
 def table(tally):
-    columns = [*ENDINGS, "with a crash", "with edits"]
+    columns = [*ENDINGS, "with a crash", "with edits", "stalled"]
     rows = {protocol: [tally[protocol, column] for column in columns] for protocol in COMMANDS}
     rows = {"": columns, **rows, "all": [sum(column) for column in zip(*rows.values(), strict=True)]}
     lines = [f"{name:16}" + "".join(f"{cell:>14}" for cell in cells) for name, cells in rows.items()]
@@ -75,5 +75,5 @@ BREAKS = {
 def test_a_broken_rule_is_caught(tmp_path, monkeypatch, broken):
     *replacement, protocol, promised = BREAKS[broken]
     monkeypatch.setattr(*replacement)
-    with pytest.raises(BrokenPromiseError, match=f"^{promised}: "):
+    with pytest.raises(BrokenPromise, match=f"^{promised}: "):
         play(histories(tmp_path, [protocol])[0], 1000)

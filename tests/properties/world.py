@@ -26,8 +26,13 @@ class Launch(NamedTuple):
 
 
 class World(Conversation):
-    def __init__(self, protocol, dice, project, patch, mode):
-        super().__init__(project, mode=mode)
+    def __init__(self, protocol, dice, project, patch):
+        self.seats_are = dice.choice(["background", "background", "foreground", "teammates"])
+        hands_back = self.seats_are != "teammates" and dice.random() < 0.3
+        super().__init__(project, mode="auto" if hands_back else "default")
+        if self.seats_are == "teammates":
+            patch.setenv("CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS", "1")
+            patch.setenv("CLAUDE_CODE_ENTRYPOINT", "cli")
         self.protocol, self.dice = protocol, dice
         self.transcript = os.path.expanduser("~/transcripts/conversation.jsonl")
         self.cast, self.fuse = Cast(protocol, dice, project), Fuse(patch, dice, project)
@@ -90,7 +95,8 @@ class World(Conversation):
 
     def stop(self):
         self.idle = True
-        tasks = [{"id": agent, "status": "running", **self._inbox[agent]["listed"]} for agent in self.working]
+        listed = [agent for agent in self.agents if agent in self.working or self._is_teammate(agent)]
+        tasks = [{"status": "running", **self._inbox[agent]["listed"]} for agent in listed]
         return self.fire("Stop", background_tasks=tasks)
 
     def forget(self):
@@ -99,7 +105,11 @@ class World(Conversation):
     def restart(self):
         """Claude Code exits, and takes its agents with it."""
         self.working, self.late = [], []
+        self.agents = {agent: told for agent, told in self.agents.items() if not self._is_teammate(agent)}
         self.forget()
+
+    def _is_teammate(self, agent):
+        return self._inbox[agent]["listed"]["type"] == "teammate"
 
     def _read(self):
         text, self.unread = self.unread, ""
@@ -162,13 +172,26 @@ class World(Conversation):
         if not agent:
             agent = f"a{uuid.uuid4().hex[:16]}"
             self.agents[agent] = ""
-            listed = {"type": "subagent", "description": arguments.get("description")}
+            named = {"description": arguments.get("description")}
+            teammate = "name" in arguments
+            listed = (
+                {**named, "type": "teammate", "id": "t1"} if teammate else {**named, "type": "subagent", "id": agent}
+            )
             self._inbox[agent] = {"listed": listed, "messages": []}
-            self._record(agent, "meta.json", {"toolUseId": call["tool_use_id"]})
+            self._record(agent, "meta.json", named if teammate else {"toolUseId": call["tool_use_id"]})
         if briefed:
             self.launches.append(Launch(call["tool_use_id"], agent, message))
         self._inbox[agent]["messages"].append(message)
         self.working += [agent] * (agent not in self.working)
+        if self.seats_are == "foreground":
+            self._work(agent)
+            return (
+                {"success": True, "inlineHandback": {}}
+                if "to" in arguments
+                else {"status": "completed", "agentId": agent}
+            )
+        if "name" in arguments:
+            return {"status": "teammate_spawned", "name": arguments["name"], "agentId": agent}
         return {"success": True} if "to" in arguments else {"status": "async_launched", "agentId": agent}
 
     def _record(self, agent, suffix, entry):
@@ -180,8 +203,8 @@ class World(Conversation):
     def _arrive(self):
         self._deliver(*self.late.pop(self.dice.randrange(len(self.late))))
 
-    def _work(self):
-        agent = self.dice.choice(self.working)
+    def _work(self, agent=None):
+        agent = agent or self.dice.choice(self.working)
         # An agent's own events keep their order: none is still on its way when it takes up its next message.
         for event in [event for event in self.late if event[1].get("agent_id") == agent]:
             self.late.remove(event)
@@ -195,7 +218,10 @@ class World(Conversation):
                 break
         self.working.remove(agent)
         self.idle = False
-        self.fire("UserPromptSubmit", prompt=f"<task-notification>\n<task-id>{agent}</task-id>")
+        if self._is_teammate(agent):
+            self.fire("TeammateIdle", agent_id=agent, agent_type="seat")
+        elif self.seats_are != "foreground":
+            self.fire("UserPromptSubmit", prompt=f"<task-notification>\n<task-id>{agent}</task-id>")
 
     def _reply(self, agent):
         """Returns whether the agent is told to try again."""

@@ -12,6 +12,7 @@ from rebut_referee.core.operations import field, items
 from rebut_referee.core.tasks import Task
 from rebut_referee.errors import RefusalError
 from rebut_referee.runs.run import Run
+from rebut_referee.text import duration
 
 
 def advance(run: Run, *, plan_mode: bool = False) -> None:
@@ -30,7 +31,7 @@ def advance(run: Run, *, plan_mode: bool = False) -> None:
 def enforce_deadline(run: Run) -> None:
     # Once edits are planned the review is over, and only their writing is left.
     if run.running and run.ledger.changes is None and run.ledger.overdue(time.time()):
-        end(run, "incomplete", f"the deadline of {run.ledger.opening['deadline'] / 60:g} minutes passed")
+        end(run, "incomplete", f"the deadline of {duration(run.ledger.opening['deadline'])} passed")
 
 
 def end(run: Run, status: str, why: str, *, final: bool = False) -> None:

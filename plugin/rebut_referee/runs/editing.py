@@ -5,6 +5,7 @@ from __future__ import annotations
 from rebut_referee.core.data import Json
 from rebut_referee.errors import RefusalError
 from rebut_referee.project.writer import Swaps, Writer
+from rebut_referee.runs.advance import keep_journal
 from rebut_referee.runs.run import Run
 
 
@@ -26,7 +27,9 @@ def make_edits(run: Run, *, plan_mode: bool) -> None:
 
 def apply(run: Run) -> list[str]:
     """Write the edits that were kept or undone, and return their paths."""
-    return _on_request(run, _changes(run, "kept", "undone"), "waiting", "applied")
+    paths = _on_request(run, _changes(run, "kept", "undone"), "waiting", "applied")
+    keep_journal(run)
+    return paths
 
 
 def undo(run: Run) -> list[str]:
