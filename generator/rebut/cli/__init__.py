@@ -1,5 +1,7 @@
 """The `rebut` command. Each subcommand is the `command` of the module with its name, imported on use."""
 
+import atexit
+import gc
 import importlib
 import sys
 from typing import TYPE_CHECKING, NoReturn
@@ -55,6 +57,9 @@ class LazyGroup(click.Group):
         return names + click.Command.shell_complete(self, ctx, incomplete)
 
     def invoke(self, ctx: click.Context) -> object:
+        # A command mostly makes objects that live until it exits, so looking for garbage is wasted, above all then.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
         except RefusalError as refusal:

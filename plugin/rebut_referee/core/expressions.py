@@ -16,7 +16,14 @@ _ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": opera
 
 
 def evaluate(expression: Expression, scope: Json) -> Any:
-    return _OPERATORS[expression[0]](scope, *expression[1:])
+    form = expression[0]
+    if form == "name":
+        return scope.get(expression[1])
+    if form == "value":
+        return expression[1]
+    if form == "field":
+        return field(evaluate(expression[1], scope), expression[2])
+    return _OPERATORS[form](scope, *expression[1:])
 
 
 def holds(condition: Expression | None, scope: Json) -> bool:
@@ -76,9 +83,6 @@ def _each(scope: Json, element: Expression, name: str, source: Expression, condi
 
 
 _OPERATORS: dict[str, Callable[..., Any]] = {
-    "value": lambda _scope, value: value,
-    "name": lambda scope, name: scope.get(name),
-    "field": lambda scope, record, name: field(evaluate(record, scope), name),
     "list": lambda scope, *elements: [evaluate(element, scope) for element in elements],
     "record": lambda scope, fields: {name: evaluate(value, scope) for name, value in fields.items()},
     "and": lambda scope, *operands: _either(scope, False, *operands),

@@ -26,8 +26,19 @@ def final_verdict(flow: Flow) -> Verdict:
 
 
 def result_of(ledger: Ledger) -> Json:
-    flow, opening, target = Flow(ledger), ledger.opening, ledger.target
-    verdict = final_verdict(flow)
+    from rebut_referee.core.differences import unified_diff
+
+    result = result_without_diffs(Flow(ledger))
+    for edit, change in zip(result["edits"], ledger.changes or []):
+        edit["diff"] = unified_diff(change["path"], change["before"], change["after"])
+    return result
+
+
+def result_without_diffs(flow: Flow, verdict: Verdict | None = None) -> Json:
+    """All that a hook says of a run. Working out the diffs would take longer than the rest."""
+    ledger = flow.ledger
+    opening, target = ledger.opening, ledger.target
+    verdict = verdict or final_verdict(flow)
     histories, calls, previous = histories_of(flow), calls_of(flow), opening["memory"]["previous"]
     findings = [_finding(each, histories.get(each["id"], []), previous) for each in verdict.findings]
     absent = [task for task in flow.tasks if task.progress.state == MISSING]
@@ -54,7 +65,7 @@ def result_of(ledger: Ledger) -> Json:
         "sections": fill_blocks(ledger.protocol["show"], verdict.scope),
         "calls": calls,
         "seats": seats_of(calls),
-        "edits": [_edit(change) for change in ledger.changes or []],
+        "edits": [{name: change[name] for name in ("path", "state", "why")} for change in ledger.changes or []],
         "gaps": [
             {"seat": task.seat, "gap": gap}
             for task in flow.tasks
@@ -104,10 +115,3 @@ def _gone(ledger: Ledger, verdict: Verdict) -> list[Json]:
     return [
         {**old, "run": previous["run"]} for old in previous["findings"] if not any(same(old, new) for new in traces)
     ]
-
-
-def _edit(change: Json) -> Json:
-    from rebut_referee.core.differences import unified_diff
-
-    diff = unified_diff(change["path"], change["before"], change["after"])
-    return {"path": change["path"], "state": change["state"], "why": change["why"], "diff": diff}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from rebut_referee.core.data import Json
 from rebut_referee.core.expressions import scopes
 from rebut_referee.core.ledger import LAUNCHED
-from rebut_referee.core.result import final_verdict, result_of
+from rebut_referee.core.result import final_verdict, result_without_diffs
 from rebut_referee.core.summary import summary
 from rebut_referee.core.templates import fill
 from rebut_referee.hooks.event import Event
@@ -23,9 +23,10 @@ def close(event: Event, run: Run, *, user_spoke: bool = False) -> Json:
         if not user_spoke:
             return {}
         event.session.close()
-        unseen = "" if _RESULT in run.ledger.told else result_of(run.ledger)["headline"]
+        unseen = "" if _RESULT in run.ledger.told else result_without_diffs(run.flow)["headline"]
         return event.tell("\n".join(["[rebut] The run is over.", *dismissals]) if dismissals else "", unseen)
-    result, afterwards = result_of(run.ledger), _afterwards(run)
+    verdict = final_verdict(run.flow)
+    result, afterwards = result_without_diffs(run.flow, verdict), _afterwards(run, verdict.scope)
     run.record("told", what=[_RESULT])
     if not (dismissals and afterwards):
         event.session.close()
@@ -45,10 +46,10 @@ def dismissal_orders(run: Run) -> list[str]:
     return with_loading_hint([order("TaskStop", {"task_id": agent}) for agent in dict.fromkeys(agents)])
 
 
-def _afterwards(run: Run) -> list[str]:
+def _afterwards(run: Run, scope: Json) -> list[str]:
     if run.ledger.status != "complete":
         return []
     edited = any(change["state"] == "applied" for change in run.ledger.changes or [])
-    scope = {**final_verdict(run.flow).scope, "edited": edited}
+    scope = {**scope, "edited": edited}
     said = (fill(each["say"], inner) for each in run.ledger.protocol["afterwards"] for inner in scopes(each, scope))
     return [one_line(line, 400) for line in said]

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable
 
 from rebut_referee.core.data import Json
-from rebut_referee.core.result import result_of
+from rebut_referee.core.result import result_without_diffs
 from rebut_referee.core.summary import summary
 from rebut_referee.errors import RefusalError
 from rebut_referee.hooks.closing import dismissal_orders
@@ -39,7 +39,7 @@ def _status(event: Event, run: Run) -> Json:
     if event.session.open_run() == run.folder and has_escaped(event, run):
         pause(run)
     waiting = ", ".join(f"{task.seat} ({task.step['id']})" for task in run.flow.unfinished) if run.running else ""
-    return display(summary(result_of(run.ledger)) + (f"\n  Waiting for: {waiting}." if waiting else ""))
+    return display(summary(result_without_diffs(run.flow)) + (f"\n  Waiting for: {waiting}." if waiting else ""))
 
 
 def _resume(event: Event, run: Run) -> Json:
@@ -63,7 +63,7 @@ def _cancel(event: Event, run: Run) -> Json:
     advance.end(run, "cancelled", "the user cancelled it")
     if event.session.open_run() == run.folder:
         return next_orders(event, run)
-    return display(summary(result_of(run.ledger)))
+    return display(summary(result_without_diffs(run.flow)))
 
 
 def _editing(verb: str, act: Callable[[Run], list[str]]) -> Callable[[Event, Run], Json]:

@@ -98,6 +98,9 @@ class _Scanner:
         self.rest = ""
 
     def read(self, line: Line) -> None:
+        if self.leaf and self.leaf.kind == "paragraph" and self.text[line.start].isalpha():
+            self.leaf.lines.append(line)  # The commonest line of all, which no container can interrupt.
+            return
         self.indent = 0
         self._advance(self.text[line.start : line.end].expandtabs(4))
         depth = self._continue_containers()

@@ -10,8 +10,8 @@ from rebut_referee.markdown.lines import Line, line_ending, lines, splice
 _KEY = re.compile(r"""(?:"([^"]*)"|'([^']*)'|([^\s#:'"-][^:]*(?<![ \t])))[ \t]*:(?=[ \t]|$)""")
 _QUOTED = re.compile(r""""(?:[^"\\]|\\[\s\S])*"|'(?:[^']|'')*'""")
 _COMMENT = re.compile(r"(?<=[ \t])#")
-_BLOCK_SCALAR = re.compile(r"[|>][-+0-9]*\s")
-_PLAIN = re.compile(r"(?i)(?!(?:true|false|null|yes|no|on|off)$)[^\W\d][\w ./-]*(?<! )")
+_BLOCK_SCALAR = r"[|>][-+0-9]*\s"
+_PLAIN = r"(?i)(?!(?:true|false|null|yes|no|on|off)$)[^\W\d][\w ./-]*(?<! )"
 
 
 def front_matter_end(text: str) -> int:
@@ -92,7 +92,7 @@ def _end_before_comment(text: str, start: int, end: int) -> int:
 
 def _unquote(source: str) -> str:
     if not _QUOTED.fullmatch(source):
-        header = _BLOCK_SCALAR.match(source)
+        header = re.match(_BLOCK_SCALAR, source)
         value = source[header.end() if header else 0 :]
         return " ".join(filter(None, (value[line.start : line.end].strip() for line in lines(value))))
     if source[0] == "'":
@@ -106,6 +106,6 @@ def _unquote(source: str) -> str:
 def _quote(value: str, like: str) -> str:
     if like.startswith("'") and value.isprintable():
         return "'" + value.replace("'", "''") + "'"
-    if not like.startswith('"') and _PLAIN.fullmatch(value):
+    if not like.startswith('"') and re.fullmatch(_PLAIN, value):
         return value
     return json.dumps(value, ensure_ascii=not value.isprintable())

@@ -69,6 +69,6 @@ def _shift(applied: dict[tuple[int, int, str], int], offset: int) -> int:
 def _in_source(text: str, offset: int) -> int:
     """Turn an offset that counts CRLF as one character into one that counts it as two."""
     found = offset
-    while (moved := offset + text.count("\r\n", 0, found + 1)) != found:
+    while "\r" in text and (moved := offset + text.count("\r\n", 0, found + 1)) != found:
         found = moved
     return found

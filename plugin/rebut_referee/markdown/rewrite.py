@@ -12,10 +12,10 @@ from rebut_referee.markdown.outline import title_of
 from rebut_referee.markdown.spans import spans
 from rebut_referee.markdown.tasks import boxes, set_box, survivors
 
-_OPENER = re.compile(r"(?m)^([ \t>*+0-9.)-]*)(#{1,6}(?=\s|$)|~~~+|```+(?=[^`\n]*$)|\[(?=[^\[\]\n]*\]:))")
-_UNDERLINE = re.compile(r"(?m)^([ \t>]*)(?==+[ \t]*$|-+[ \t]*$)")
+_OPENER = r"(?m)^([ \t>*+0-9.)-]*)(#{1,6}(?=\s|$)|~~~+|```+(?=[^`\n]*$)|\[(?=[^\[\]\n]*\]:))"
+_UNDERLINE = r"(?m)^([ \t>]*)(?==+[ \t]*$|-+[ \t]*$)"
 _FILLED_LINE = re.compile(r"\n[ \t>]*[^\s>]")
-_TABLE_RULE = re.compile(r"\n(?=[^\n]*-)[ \t>|:-]+(?:\n|$)")
+_TABLE_RULE = r"\n(?=[^\n]*-)[ \t>|:-]+(?:\n|$)"
 
 
 def rewrite_structure(text: str, old: str, rewording: bool) -> str:
@@ -60,12 +60,12 @@ def _edits(text: str, block: Block, previous: Block | None, allowance: Allowance
     elif block.kind == "fence" and not block.closer:
         yield block.start, block.end, _set_apart(text, block, previous, _indented_code(text, block, previous))
     else:
-        source = _OPENER.sub(lambda match: match[1] + _escaped(match[2]), source)
-        yield block.content, block.end, _prose(_UNDERLINE.sub(r"\1\\", source), allowance)
+        source = re.sub(_OPENER, lambda match: match[1] + _escaped(match[2]), source)
+        yield block.content, block.end, _prose(re.sub(_UNDERLINE, r"\1\\", source), allowance)
 
 
 def _prose(source: str, allowance: Allowance) -> str:
-    if "|" in source and _TABLE_RULE.search(source):
+    if "|" in source and re.search(_TABLE_RULE, source):
         return "\n".join(_line_or_paragraph(row, allowance, in_table=True) for row in source.split("\n"))
     return _line_or_paragraph(source, allowance, in_table=False)
 

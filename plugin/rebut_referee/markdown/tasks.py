@@ -11,8 +11,8 @@ from rebut_referee.markdown.lines import Edit, lines, splice
 _BOX = r"(?P<box>\[(?:\s*[^\]\s]\s*\](?![(\[])|\s+\]|\](?![(\[])))"
 _TASK = re.compile(r"[\s\ufeff]*(?:[-*+]|[0-9]{1,9}[.)])[\s\ufeff]*" + _BOX)
 _ANY_BOX = re.compile(r"(?:[\s\ufeff>*+0-9.)-]*[-*+.)][\s\ufeff]*|[\s>]*(?=\[[ xX]\]\s))" + _BOX)
-_ID = re.compile(r"(\*\*|)([0-9]+(?:\.[0-9]+)+[a-z]?|[0-9]+(?=[.):]))[.):]?\1(?:\s+|$)")
-_TAG = re.compile(r"`[^`]*`|(<!--(?:(?!<!--).)*?-->|(?<!\S)(?:[#@][^\W\d](?:[\w/:.-]*\w)?|\[[^\[\]]+\](?![(\[])))")
+_ID = r"(\*\*|)([0-9]+(?:\.[0-9]+)+[a-z]?|[0-9]+(?=[.):]))[.):]?\1(?:\s+|$)"
+_TAG = r"`[^`]*`|(<!--(?:(?!<!--).)*?-->|(?<!\S)(?:[#@][^\W\d](?:[\w/:.-]*\w)?|\[[^\[\]]+\](?![(\[])))"
 
 _CLOSELY_SIMILAR = 0.75
 # Comparing is quadratic, so only this many words of a task count.
@@ -83,7 +83,7 @@ def _find(text: str, pattern: re.Pattern[str]) -> list[Task]:
     for line in lines(text):
         if match := pattern.match(text, line.start, line.end):
             rest = text[match.end() : line.end].strip()
-            label = _ID.match(rest)
+            label = re.match(_ID, rest)
             name, wording = (label[2], rest[label.end() :]) if label else ("", rest)
             done = match["box"][1:-1].strip() in ("x", "X")
             found.append(Task(name, wording, done, line.number, *match.span("box"), line.end))
@@ -91,7 +91,7 @@ def _find(text: str, pattern: re.Pattern[str]) -> list[Task]:
 
 
 def _tags(task: Task) -> list[str]:
-    return [tag for tag in _TAG.findall(task.text) if tag]
+    return [tag for tag in re.findall(_TAG, task.text) if tag]
 
 
 def _restore_tags(text: str, task: Task, old: Task) -> Edit:
@@ -101,7 +101,7 @@ def _restore_tags(text: str, task: Task, old: Task) -> Edit:
 
 
 def _words(task: Task) -> list[str]:
-    return _TAG.sub(lambda match: " " if match[1] else match[0], task.text).casefold().split()
+    return re.sub(_TAG, lambda match: " " if match[1] else match[0], task.text).casefold().split()
 
 
 def _id(task: Task) -> str:
