@@ -28,6 +28,8 @@ def starter(name: str, source: str | None, shipped: Library) -> str:
 
 
 def write_spec(project: Path, name: str, text: str) -> Path:
+    if project == Path.home().resolve():
+        raise RefusalError("your home folder is no project, so no install would read this spec", "run it in a project")
     protocols, schemas = (_folder(project, kind) for kind in ("protocols", "schemas"))
     path = protocols / f"{name}.yaml"
     for taken in (path, path.with_suffix(".yml")):

@@ -46,6 +46,17 @@ class LazyGroup(click.Group):
         command: click.Command = importlib.import_module(f"rebut.cli.{cmd_name}").command
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] in COMMANDS or args[0].startswith("-") or ctx.resilient_parsing:
+            return super().resolve_command(ctx, args)
+        from rebut.sources.diagnostics import closest, printable, quoted
+
+        meant = closest(args[0], COMMANDS)
+        hint = f'did you mean "{meant}"?' if meant else "`rebut --help` lists them; a review is `rebut run PROTOCOL`"
+        raise RefusalError(f"there is no command {printable(quoted(args[0]))}", hint)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
             formatter.write_dl(list(COMMANDS.items()))

@@ -85,9 +85,9 @@ def _check_is_a_review(protocol: Json) -> None:
 
 
 def _prepare(start: Start) -> Json:
-    """As `prepare`, for a shell: it has no conversation, and no slash commands."""
+    """As `prepare`, for a shell: it has no conversation and no slash commands, and a bare bar is a pipe."""
     command, rules = start.protocol["commands"][0], start.protocol["arguments"]
-    usage = f"rebut run {command} {rules['hint']}"
+    usage = f"rebut run {command} {rules['hint']}".replace("[| ", "['|' ")
     try:
         opening = prepare(start)
     except RefusalError as refusal:

@@ -1,10 +1,12 @@
 """What a run says: what changed, what was kept, and what to type next."""
 
+import os
 from collections import Counter
 
 from rebut.install.manifest import MANIFEST
 from rebut.install.plan import Change, Move, Plan, Write
 from rebut.install.settings_file import SETTINGS
+from rebut.install.site import user_site
 from rebut.sources.diagnostics import printable
 
 
@@ -27,7 +29,7 @@ def installed(plan: Plan) -> str:
 def uninstalled(plan: Plan) -> str:
     where = plan.site.folder
     if not (plan.before or plan.changes):
-        return _text([f"rebut is not installed in {where}."])
+        return _text([f"rebut is not installed in {where}.", *_installed_for_user()])
     lines = [f"Removed rebut from {where}{_tally(plan)}.", *_moves(plan), *_kept(plan)]
     if not plan.before:
         lines.append(f"With no {MANIFEST}, its files are unknown. Install with --force, then uninstall again.")
@@ -52,6 +54,11 @@ def checked(plan: Plan) -> str:
 
 def previewed(plan: Plan) -> str:
     return _text([f"Dry run, nothing written. In {plan.site.folder}{_tally(plan) or ': no change'}.", *_kept(plan)])
+
+
+def _installed_for_user() -> list[str]:
+    folder = user_site().folder
+    return [f"It is in {folder}: add --user to remove that."] if os.path.isfile(folder / MANIFEST) else []
 
 
 def _tally(plan: Plan) -> str:

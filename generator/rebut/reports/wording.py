@@ -72,7 +72,9 @@ def notes(result: Json) -> list[str]:
 
 def circumstances(result: Json) -> list[str]:
     """What a reader should know along with the verdict."""
-    return [*staleness(result["target"]), *([_comparison(result)] if result["previous"] else [])]
+    # Of a run that stopped before it found anything, "0 still open" would read as "all fixed".
+    comparable = result["previous"] and (result["findings"] or result["status"] == "complete")
+    return [*staleness(result["target"]), *([_comparison(result)] if comparable else [])]
 
 
 def _comparison(result: Json) -> str:

@@ -101,3 +101,11 @@ def test_nothing_is_written_through_a_link(project, home):
 def test_from_a_subfolder_the_spec_goes_to_the_projects_root(project, monkeypatch):
     monkeypatch.chdir(project / "docs")
     assert rebut("new", "mine").output.startswith("Wrote ../.rebut/protocols/mine.yaml.\n")
+
+
+def test_the_home_folder_gets_no_spec_since_no_install_would_read_it(home, monkeypatch):
+    monkeypatch.chdir(home)
+    assert rebut("new", "mine").stderr == (
+        "error: your home folder is no project, so no install would read this spec\nhint: run it in a project\n"
+    )
+    assert not (home / ".rebut").exists()

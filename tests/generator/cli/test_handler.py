@@ -40,3 +40,15 @@ def test_a_bug_says_that_it_is_one(fail_with):
     result = fail_with(KeyError("x"))
     assert result.exit_code == 70
     assert result.stderr.endswith(f"KeyError: 'x'\nerror: this is a bug in rebut {__version__}; please report it\n")
+
+
+@pytest.mark.parametrize(
+    ("word", "hint"),
+    [
+        ("instal", 'did you mean "install"?'),
+        ("debate", "`rebut --help` lists them; a review is `rebut run PROTOCOL`"),
+    ],
+)
+def test_an_unknown_command_gets_a_hint(word, hint):
+    result = CliRunner().invoke(main, [word, "plan.md"])
+    assert (result.exit_code, result.stderr) == (2, f'error: there is no command "{word}"\nhint: {hint}\n')

@@ -21,6 +21,7 @@ REVIEW = ("second-opinion", PLAN_PATH)
         ((), "name a protocol first\nhint: rebut run second-opinion --diff"),
         (("councel", "x"), 'there is no protocol "councel"\nhint: did you mean "council"?'),
         (("contract",), "name what to review\nhint: rebut run contract [proposal or file]"),
+        (("debate",), "name what to review\nhint: rebut run debate <file> ['|' <lens>]"),
         (("auto-review",), "name what to review\nhint: rebut run auto-review [plan]"),
         (("dev-loop", "x"), "dev-loop changes the project, so it runs only in Claude Code\nhint: type /dev-loop there"),
         ((*REVIEW, "is", "it", "--aply"), 'unknown option --aply\nhint: did you mean "--apply"?'),
@@ -141,3 +142,11 @@ def test_a_run_of_a_conversation_is_not_taken_over(home, project):
         done = sh.run("--resume", CONTENT)
     assert done.returncode == 2
     assert "was started in Claude Code\nhint: type /rebut resume " in done.stderr
+
+
+def test_a_run_that_failed_before_any_finding_is_not_compared_with_the_last(home, project):
+    with shell(home, project) as sh:
+        _, complete, failed = (sh.run(*REVIEW, seat).stdout for seat in (CONTENT, CONTENT, "--seat-command=false"))
+    assert ": 0 new, 0 still open, 0 gone." in complete
+    assert failed.startswith("incomplete")
+    assert "still open" not in failed

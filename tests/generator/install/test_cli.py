@@ -62,3 +62,11 @@ def test_a_disk_fault_is_a_message(project):
     result = rebut("install")
     assert result.exit_code == 2
     assert result.output.startswith(f"error: {project}/.claude/settings.json: Is a directory\n")
+
+
+def test_an_uninstall_that_finds_nothing_points_to_the_users_install(project, home):
+    rebut("install", "--user")
+    assert rebut("uninstall").output.splitlines() == [
+        f"rebut is not installed in {project}/.claude.",
+        f"It is in {home}/.claude: add --user to remove that.",
+    ]
