@@ -25,4 +25,4 @@ def counted(number: int, noun: str) -> str:
 
 
 def duration(seconds: float) -> str:
-    return counted(round(seconds / 60), "minute") if seconds % 60 == 0 else f"{seconds:g} seconds"
+    return counted(round(seconds / 60), "minute") if seconds % 60 == 0 else f"{seconds:g} second{'s' * (seconds != 1)}"
