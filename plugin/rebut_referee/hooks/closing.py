@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from rebut_referee.core.data import Json
 from rebut_referee.core.expressions import scopes
 from rebut_referee.core.ledger import LAUNCHED
 from rebut_referee.core.result import final_verdict, result_without_diffs
 from rebut_referee.core.summary import summary
+from rebut_referee.core.tasks import Task
 from rebut_referee.core.templates import fill
 from rebut_referee.hooks.event import Event
 from rebut_referee.hooks.orders import order, with_loading_hint
@@ -29,10 +32,22 @@ def close(event: Event, run: Run, *, user_spoke: bool = False) -> Json:
     result, afterwards = result_without_diffs(run.flow, verdict), _afterwards(run, verdict.scope)
     run.record("told", what=[_RESULT])
     if not (dismissals and afterwards):
-        event.session.close()
         afterwards += dismissals
+        if not seats_in_flight(run):  # The guards last only as long as the marker.
+            event.session.close()
     lines = [f"[rebut] Result: {summary(result)}", "Show the user this, verdict first and unsoftened.", *afterwards]
     return event.tell("\n".join(lines), f"{result['protocol']} — {result['headline']}")
+
+
+def seats_in_flight(run: Run) -> list[Task]:
+    return [task for task in run.flow.unfinished if task.kind == "seat" and task.progress.in_flight]
+
+
+def release(event: Event, run: Run, is_at_work: Callable[[Task], bool]) -> None:
+    """Let go of a run that was cut short, once the last of its seats has stopped."""
+    seats = seats_in_flight(run)
+    if _RESULT in run.ledger.told and seats and not any(map(is_at_work, seats)):
+        event.session.close()
 
 
 def dismissal_orders(run: Run) -> list[str]:

@@ -15,7 +15,7 @@ from rebut_referee.store.folders import state_folder
 _READING = ("Read", "Grep", "Glob")
 _WRITING = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 _HARMLESS = ("WebFetch", "WebSearch", "ToolSearch")
-_BLIND = "Run logs and transcripts are closed to seats while a run is open. Search inside the project."
+_BLIND = "Run logs and transcripts are closed to seats while a run is open. Name a folder that holds none."
 
 
 def objection(event: Event, run: Run, task: Task) -> str:
@@ -37,7 +37,7 @@ def _objection(event: Event, run: Run, task: Task) -> str:
         return f"This seat may not use {event.tool} now."
     if event.tool == "Bash":
         command = str(event.input.get("command"))
-        return _BLIND if any(folder in command for folder in _record_folders(event)) else ""
+        return _BLIND if any(_names(command, folder) for folder in _record_folders(event)) else ""
     return _write_objection(event, run, task)
 
 
@@ -53,7 +53,17 @@ def _write_objection(event: Event, run: Run, task: Task) -> str:
 
 def _record_folders(event: Event) -> list[str]:
     transcripts = os.path.dirname(event.text("transcript_path"))
-    return [os.path.realpath(folder) for folder in (state_folder(), transcripts) if folder]
+    state = os.path.realpath(state_folder())
+    logs = os.path.join(state, "projects") if _holds(state, event.project) else state
+    return [os.path.realpath(folder) for folder in (logs, transcripts) if folder]
+
+
+def _names(command: str, folder: str) -> bool:
+    return bool(re.search(rf"{re.escape(folder)}(?![\w.-])", command))
+
+
+def _holds(folder: str, path: str) -> bool:
+    return os.path.commonpath([folder, path]) == folder
 
 
 def _reaches_records(event: Event) -> bool:
@@ -64,9 +74,9 @@ def _reaches_records(event: Event) -> bool:
     pattern = os.path.expanduser(str(event.input.get("pattern", ""))) if event.tool == "Glob" else ""
     spelt = os.path.join(given, os.path.dirname(re.split(r"[*?\[{]", pattern)[0]))
     start = os.path.realpath(spelt)
-    folders = _record_folders(event)
-    if any(os.path.commonpath([start, folder]) in (start, folder) for folder in folders):
+    if any(_holds(start, folder) or _holds(folder, start) for folder in _record_folders(event)):
         return True
     # Background agents' output files lie under the temporary folder, in one named for the session.
     outputs = os.path.join(os.path.realpath(os.environ.get("TMPDIR") or "/tmp"), f"claude-{os.getuid()}")
-    return event.session.identity in spelt or os.path.commonpath([start, outputs]) in (start, outputs)
+    among_outputs = _holds(outputs, start) and not (_holds(outputs, event.project) and _holds(event.project, start))
+    return event.session.identity in spelt or _holds(start, outputs) or among_outputs

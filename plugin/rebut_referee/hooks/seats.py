@@ -18,9 +18,9 @@ def before_tool(event: Event, run: Run) -> Json:
     if task is None:
         return {}
     if event.tool == "SubagentHandback":
-        # The lead needs the result, not the reports: a receipt saves its context, and keeps it from relaying them.
-        repair = _submit(event, run, task, str(event.input.get("message")))
-        return event.deny(repair) if repair else event.rewrite({"message": RECEIPT})
+        return _on_handback(event, run, task)
+    if not run.running or not (task.progress.finished or _is_working(event, task)):
+        return event.deny("This seat's work is no longer wanted. End your turn now.")
     from rebut_referee.hooks.guards import objection
 
     if not (reason := objection(event, run, task)):
@@ -28,6 +28,17 @@ def before_tool(event: Event, run: Run) -> Json:
     if "writes" in task.step:
         run.record("noted", note=f"{task.seat} was denied {event.tool}: {one_line(reason, 200)}")
     return event.deny(reason)
+
+
+def _on_handback(event: Event, run: Run, task: Task) -> Json:
+    repair = ""
+    if run.running and _is_working(event, task):
+        if task.progress.calls[-1].get("resumed"):
+            transcripts.await_mention(event, task.ticket)
+        if not _is_about_an_earlier_brief(event, task):
+            repair = _submit(event, run, task, str(event.input.get("message")))
+    # The lead needs the result, not the reports: a receipt saves its context, and keeps it from relaying them.
+    return event.deny(repair) if repair else event.rewrite({"message": RECEIPT})
 
 
 def on_stop(event: Event, run: Run) -> Json:
@@ -77,7 +88,7 @@ def _is_working(event: Event, task: Task) -> bool:
 
 def _is_about_an_earlier_brief(event: Event, task: Task) -> bool:
     """An agent can stop more than once for one brief, and late, when its next is already on the way."""
-    if not task.progress.calls[-1].get("resumed"):
+    if not task.progress.calls or not task.progress.calls[-1].get("resumed"):
         return False
     briefed = transcripts.tickets_briefed(transcripts.tail(transcripts.agent_transcript(event)))
     return bool(briefed) and task.ticket not in briefed
@@ -93,19 +104,29 @@ def _task_of(event: Event, run: Run) -> Task | None:
     ]
     task = next((task for task in claimed if task.progress.claim["agent"] == event.agent), None)
     if task is None and not known and claimed and event.text("agent_type"):
-        task = _launched_as(event, claimed)
+        task = _launched_as(event, run, claimed)
     if task is not None and run.running:
         record = transcripts.launch_record(event)
         teammate = str(record.get("name")) if "teamName" in record else None
         resumed = bool(task.progress.claim["agent"])
         run.record("launched", task, call={"agent": event.agent, "teammate": teammate, "resumed": resumed})
+    if task is not None:
         return task
     return next((task for task in known if _is_working(event, task)), known[-1] if known else None)
 
 
-def _launched_as(event: Event, claimed: list[Task]) -> Task | None:
+def _launched_as(event: Event, run: Run, claimed: list[Task]) -> Task | None:
     record = transcripts.launch_record(event)
     if "toolUseId" in record:
         return next((task for task in claimed if task.progress.claim["call"] == record["toolUseId"]), None)
     tickets = transcripts.tickets_briefed(transcripts.tail(transcripts.agent_transcript(event)))[:1]
-    return next((task for task in claimed if task.ticket in tickets), None)
+    if tickets or "teamName" not in record:
+        return next((task for task in claimed if task.ticket in tickets), None)
+    from rebut_referee.hooks.orders import call_for
+
+    # A teammate's record does not name its call, and its transcript may not be written yet.
+    calls = [(task, call_for(run, task, "")[1]) for task in claimed]
+    seen = (record.get("customAgentType"), record.get("description"))
+    return next(
+        (task for task, call in calls if "name" in call and (call["subagent_type"], call["description"]) == seen), None
+    )

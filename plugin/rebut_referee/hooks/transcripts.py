@@ -16,6 +16,7 @@ from rebut_referee.hooks.event import Event
 TICKET = r"ticket ([0-9a-f]{6})"
 _READ_AT_MOST = 8_000_000
 _RECENT = 500_000
+_WRITE_LAG_SECONDS = 2
 _ESCAPE = "[Request interrupted by user"
 _TOKEN_KINDS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens")
 
@@ -68,6 +69,15 @@ def lacks_brief(event: Event, ticket: str) -> bool:
     transcript = tail(path)
     started = any(entry.get("type") == "user" for entry in entries(transcript, '"user"'))
     return started and os.path.getsize(path) < _READ_AT_MOST and ticket not in tickets_briefed(transcript)
+
+
+def await_mention(event: Event, ticket: str) -> None:
+    """A quick agent calls a tool before its transcript has the message that set it going."""
+    deadline = time.monotonic() + _WRITE_LAG_SECONDS
+    while (transcript := tail(agent_transcript(event))) and f"ticket {ticket}" not in transcript:
+        if time.monotonic() > deadline:
+            return
+        time.sleep(0.05)
 
 
 def usage(transcript: str, ticket: str) -> Json:

@@ -59,6 +59,10 @@ def on_stop(event: Event, run: Run) -> Json:
         return event.tell(user=pause(run))
     if run.running:
         _notice_losses(event, run)
+    else:
+        from rebut_referee.hooks.closing import release
+
+        release(event, run, lambda task: _is_at_work(event, run, task))
     reply = next_orders(event, run)
     if "hookSpecificOutput" in reply or not run.running or run.ledger.paused:
         return reply
@@ -74,9 +78,8 @@ def on_stop(event: Event, run: Run) -> Json:
 
 def _notice_losses(event: Event, run: Run) -> None:
     """The lead has no call in flight when it stops, so a seat that is not in the background now is not at work."""
-    running = [task for task in items(event.payload.get("background_tasks")) if field(task, "status") == "running"]
     for task in run.flow.unfinished:
-        if not task.progress.in_flight or any(_is_seat(run, task, entry) for entry in running):
+        if not task.progress.in_flight or _is_at_work(event, run, task):
             continue
         if task.progress.state == CLAIMED:
             run.record("released", task, why="its call never ran")
@@ -84,6 +87,11 @@ def _notice_losses(event: Event, run: Run) -> None:
             run.record("interrupted", task)  # The user stopped it, so it keeps its restart.
         else:
             run.record("died", task, why="it ended without a report")
+
+
+def _is_at_work(event: Event, run: Run, task: Task) -> bool:
+    entries = items(event.payload.get("background_tasks"))
+    return any(field(entry, "status") == "running" and _is_seat(run, task, entry) for entry in entries)
 
 
 def _is_seat(run: Run, task: Task, entry: Json) -> bool:
