@@ -7,6 +7,7 @@ import os
 import stat
 
 from rebut_referee import limits
+from rebut_referee.core.chance import token
 from rebut_referee.errors import RefusalError
 from rebut_referee.project import git
 
@@ -50,7 +51,7 @@ def write_atomically(absolute: str, data: bytes) -> None:
     """Leaves the old content or the new, never a part. A link stays a link."""
     target = os.path.realpath(absolute)
     mode = _mode_to_keep(target)
-    temporary = os.path.join(os.path.dirname(target), f".rebut-{os.urandom(8).hex()}.tmp")
+    temporary = f"{_temporary_stem(target)}{os.urandom(8).hex()}.tmp"
     descriptor = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666 if mode is None else 0o600)
     try:
         with open(descriptor, "wb") as file:
@@ -63,6 +64,19 @@ def write_atomically(absolute: str, data: bytes) -> None:
     except BaseException:
         os.unlink(temporary)
         raise
+
+
+def remove_leftovers(absolute: str) -> None:
+    """What a write to this file left beside it when its process was killed."""
+    folder, stem = os.path.split(_temporary_stem(os.path.realpath(absolute)))
+    for name in os.listdir(folder):
+        if name.startswith(stem) and name.endswith(".tmp"):
+            os.unlink(os.path.join(folder, name))
+
+
+def _temporary_stem(target: str) -> str:
+    folder, name = os.path.split(target)
+    return os.path.join(folder, f".rebut-{token(name, size=4)}-")
 
 
 def _may_be_cited(project: str, relative: str) -> bool:

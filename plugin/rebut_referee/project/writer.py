@@ -56,9 +56,15 @@ class Writer:
             return f"{path} cannot be written ({error.strerror})"
         return ""
 
+    def tidy(self, path: str) -> None:
+        with contextlib.suppress(OSError):
+            if path == self._plan or files.inside(self.project, path) == path:
+                files.remove_leftovers(os.path.join(self.project, path))
+
     def set_status(self, path: str, wanted: str, only_from: str | None = None) -> None:
         from rebut_referee.markdown.front_matter import get_field, set_field
 
+        self.tidy(path)  # Setting a status is not logged, so nothing else mends it.
         with contextlib.suppress(RefusalError):
             text = self.current(path)
             if text is not None and only_from in (None, get_field(text, "status")):

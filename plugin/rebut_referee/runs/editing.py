@@ -39,6 +39,8 @@ def undo(run: Run) -> list[str]:
 def mend(run: Run, state: str) -> None:
     """Finish the writing that a crash cut off. If that cannot be done, take out what can be told to be ours."""
     changes, writer = _changes(run, "planned"), _writer(run)
+    for change in changes:
+        writer.tidy(change["path"])
     if why := writer.swap(_swaps(run, changes, state)):
         for change in changes:
             writer.swap(_swaps(run, [change], "undone"))

@@ -80,7 +80,9 @@ def open_run(opening: Json) -> str:
     Log(folder).begin({"run": os.path.basename(folder), **opening})
     if "original" in opening:
         target = opening["target"]
-        Writer(opening["project"], target).swap({target["path"]: (opening["original"], target["text"])})
+        writer = Writer(opening["project"], target)
+        writer.tidy(target["path"])
+        writer.swap({target["path"]: (opening["original"], target["text"])})
     return folder
 
 

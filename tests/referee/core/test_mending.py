@@ -1,5 +1,7 @@
 """A crash between the writes of an edit to two files."""
 
+import os
+
 import pytest
 
 from rebut_referee.project import files
@@ -40,6 +42,30 @@ def test_the_next_hook_finishes_the_edit_even_if_the_user_has_moved_on(talk):
     assert state(talk) == ([EDITED[0], SPIKE_SPEC], ["planned", "planned"])
     talk.type("What time is it?")
     assert state(talk) == (EDITED, ["applied", "applied"])
+
+
+@pytest.mark.parametrize(
+    ("command", "protocol", "cleared_by"),
+    [(COMMAND, "council", "/rebut status"), (f"/auto-review {PLAN_PATH}", "auto-review", f"/auto-review {PLAN_PATH}")],
+    ids=["an edit", "a status"],
+)
+def test_a_temporary_file_left_by_a_kill_is_removed_and_no_other(repo, command, protocol, cleared_by):
+    def die(*_):
+        raise Killed
+
+    def replace(source, target, real=os.replace):
+        return die() if source.endswith(".tmp") else real(source, target)
+
+    other = repo.root / "docs/research/.rebut-of-another-file.tmp"
+    repo.write({PLAN_PATH: f"---\nstatus: planning\n---\n{PLAN}", str(other): ""})
+    talk = Conversation(repo.root, script_for(protocol))
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(Killed):
+        patch.setattr(os, "replace", replace)
+        patch.setattr(os, "unlink", die)
+        talk.run(command)
+    assert len(list(repo.root.rglob(".rebut-*.tmp"))) == 2
+    talk.type(cleared_by)
+    assert list(repo.root.rglob(".rebut-*.tmp")) == [other]
 
 
 def test_an_undo_is_finished_too(talk):
