@@ -121,6 +121,21 @@ def test_compaction_starts_python_in_a_workspace(spied, tmp_path, event, workspa
     assert spied.fire(event, cwd=cwd) == STARTED
 
 
+@pytest.mark.parametrize(
+    ("given", "folder"),
+    [
+        ({"REBUT_STATE_DIR": "own", "XDG_STATE_HOME": "xdg"}, "own"),
+        ({"REBUT_STATE_DIR": "", "XDG_STATE_HOME": "xdg"}, "xdg/rebut"),
+        ({"XDG_STATE_HOME": ""}, ".local/state/rebut"),
+    ],
+)
+def test_the_launcher_and_the_referee_agree_on_where_state_lives(hooks, home, given, folder):
+    hooks.env |= {name: value and str(home / value) for name, value in given.items()}
+    hooks.type(arguments=f"{PLAN_PATH} | security")
+    assert gives_orders(hooks.fire("Stop"))
+    assert [log.parents[3] for log in home.rglob("log.jsonl")] == [home / folder]
+
+
 def test_a_run_starts_in_an_awkward_path_after_the_lead_has_changed_folder(hooks):
     assert gives_orders(hooks.type(arguments="research/x.md", cwd=hooks.project / "docs"))
     assert list(hooks.project.rglob("__pycache__")) == []
