@@ -1,6 +1,7 @@
 """Which project a command in the shell is about, and what its runs came to."""
 
 import os
+import time
 from pathlib import Path
 
 from rebut.install.site import project_around
@@ -31,7 +32,11 @@ def _up_to_the_root(start: Path) -> list[Path]:
 
 def read_result(folder: str) -> Json:
     try:
-        return result_of(read_ledger(folder))
+        ledger = read_ledger(folder)
+        if ledger.status == "running" and ledger.overdue(time.time()):
+            # Its conversation has gone, so no hook will come to say so.
+            ledger.add({"event": "ended", "at": ledger.expiry, "status": "incomplete", "why": "its deadline passed"})
+        return result_of(ledger)
     except DAMAGE as error:
         raise RefusalError(
             f"the log of run {os.path.basename(folder)} is damaged ({type(error).__name__})", "start a new run"

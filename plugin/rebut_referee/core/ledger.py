@@ -72,8 +72,12 @@ class Ledger:
     def progress(self, task: str) -> Progress:
         return self._progress.setdefault(task, Progress())
 
+    @property
+    def expiry(self) -> float:
+        return float(self.clock_started + self.opening["deadline"])
+
     def overdue(self, now: float) -> bool:
-        return bool(now > self.clock_started + self.opening["deadline"])
+        return now > self.expiry
 
     def add(self, event: Json) -> None:
         """An event about a task that has finished, or a run that has ended, changes nothing."""

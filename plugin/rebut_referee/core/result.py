@@ -57,6 +57,7 @@ def result_without_diffs(flow: Flow, verdict: Verdict | None = None) -> Json:
         "ended": timestamp(ledger.ending["at"]) if ledger.ending else None,
         "target": {
             **{name: target[name] for name in ("kind", "label", "paths", "base", "head", "left_out")},
+            **{name: target.get(name) for name in ("branch", "dirty")},
             "changed": ledger.ending.get("changed", []),
         },
         "findings": sorted(findings, key=lambda each: (not each["open"], LEVELS.index(each["level"]))),

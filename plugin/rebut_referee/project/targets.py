@@ -50,6 +50,8 @@ def target(kind: str, label: str, **known: object) -> Json:
         **frozen,
         "path": None,
         "base": None,
+        "branch": None,
+        "dirty": None,
         "head": None,
         "change": None,
         "identity": f"{kind} {label}",
@@ -64,6 +66,8 @@ def freeze(rules: Json, arguments: Arguments, where: Where) -> tuple[Json, str]:
     if where.stdin is not None:
         return _piped(where.stdin, kinds), joined(words)
     if "diff" in kinds and ("diff" in options or "staged" in options):
+        if options.get("diff") == "" and len(words) == 1 and git.commit_of(where.project, words[0].text):
+            raise RefusalError(f"{words[0].text} is a revision, not a question", f"write --diff={words[0].text}")
         return _diff(where.project, options.get("diff") or None, staged="staged" in options), joined(words)
     if "run" in kinds and "run" in options:
         from rebut_referee.project.earlier import earlier_work
@@ -119,7 +123,9 @@ def _named(rules: Json, words: list[Word], where: Where) -> tuple[Json, str]:
             frozen = {file["path"]: file for file in (frozen_file(where, path) for path in paths)}
             return of_files("files", list(frozen.values())), text if others else ""
     if "text" not in kinds:
-        raise RefusalError(f"{one_line(text, 200)} does not exist", "give its path from the project's root")
+        no_bar = "after_bar" in rules and where.file_named(words[0].raw)
+        hint = "put a | after the file" if no_bar else "give its path from the project's root"
+        raise RefusalError(f"{one_line(text, 200)} does not exist", hint)
     _refuse_slips(words)
     return _text(text, one_line(text, 60)), ""
 
@@ -163,7 +169,8 @@ def _diff(project: str, base: str | None, *, staged: bool) -> Json:
     diff: Json = dict(freeze_diff(project, base, staged))
     name = diff.pop("base_name")
     label = "the staged changes" if staged else f"the diff against {name}"
-    return target("diff", label, identity=f"{label} on {(git.state(project) or {'branch': None})['branch']}", **diff)
+    state: Json = dict(git.state(project) or {})
+    return target("diff", label, identity=f"{label} on {state.get('branch')}", **{**state, **diff})
 
 
 def _check_size(label: str, reviewed: list[str], frozen: list[str]) -> None:

@@ -108,7 +108,7 @@ def _target_and_arguments(start: Start) -> tuple[Json, Json]:
             refusal.hint = refusal.hint or f"/{start.protocol['commands'][0]} {rules['hint']}"
         raise
     if target["kind"] != "diff" and "diff" in rules["target"]:
-        target["head"] = (git.state(start.where.project) or {"head": None})["head"]
+        target.update(git.state(start.where.project) or {})
     return target, {**arguments.options, "words": words}
 
 

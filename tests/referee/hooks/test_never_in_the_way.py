@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from rebut.projects import read_result
 from rebut_referee.core.result import result_of
 from rebut_referee.hooks.main import respond
 from rebut_referee.store.folders import find_run, run_folders, state_folder
@@ -108,6 +109,12 @@ def test_a_passed_deadline_ends_the_run_with_its_findings_and_a_resume_starts_th
     assert (project / PLAN_PATH).read_text() == PLAN
     assert started.run("/rebut resume")["outcome"] == "proceed"
     assert len(started.briefs_for("attack")) == 1
+
+
+def test_an_abandoned_run_is_shown_as_incomplete_after_its_deadline(started, project, monkeypatch):
+    later = time.time() + 31 * 60
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert read_result(find_run(str(project)))["headline"].startswith("incomplete: its deadline passed")
 
 
 def test_a_cancelled_run_is_not_clear_and_cannot_go_on(started):

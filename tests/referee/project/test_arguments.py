@@ -93,6 +93,7 @@ def test_files_and_a_question_are_both_kept(opening):
         ("/second-opinion docs/nowhere.md", "docs/nowhere.md does not exist"),
         ("/second-opinion calc.py docs/nowhere.md", "docs/nowhere.md does not exist"),
         ("/second-opinion --dif", "unknown option --dif"),
+        ("/council --diff main", "main is a revision, not a question"),
         ("/debate docs", "docs is a folder"),
         ("/debate ../outside.md", "is outside the project"),
         ("/debate link.md", "is outside the project"),
@@ -125,3 +126,16 @@ def test_only_the_user_may_name_a_file_that_git_ignores(repo, opening):
     assert opening("/contract .env")["target"]["path"] == ".env"
     with pytest.raises(RefusalError, match="is ignored by git"):
         opening("/contract .env", typed=False)
+
+
+def test_a_lens_without_its_bar_gets_a_hint(opening):
+    with pytest.raises(RefusalError) as refusal:
+        opening(f"/debate {PLAN_PATH} security")
+    assert refusal.value.hint == "put a | after the file"
+
+
+@pytest.mark.parametrize("arguments", ["calc.py", "--diff"])
+def test_a_council_freezes_the_state_of_git(repo, opening, arguments):
+    repo.write({"calc.py": "changed = True\n"})
+    target = opening(f"/council {arguments}")["target"]
+    assert (target["head"], target["branch"], target["dirty"]) == (repo.git("rev-parse", "HEAD"), "main", True)
