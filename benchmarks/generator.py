@@ -7,22 +7,22 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.measuring import BARE_PYTHON, Command, Figure, median_seconds, peak_megabytes, time_ratio
+from benchmarks.measuring import BARE_PYTHON, Command, Figure, peak_megabytes, time_ratio
 from rebut.building import SPECS as SPECS_IN_CHECKOUT
 from rebut.shipped import SPECS
 
 REBUT = Path(sys.executable).with_name("rebut")
-ROUNDS = 15
 
 
-class FullBuild(Command):
-    def run(self) -> bytes:
-        """Every file is written each time, as in a first build."""
-        assert self.cwd
-        for path in self.cwd.iterdir():
+def _full_build(checkout: Path, env: dict[str, str]) -> Command:
+    """Every file is written each time, as in a first build."""
+
+    def remove_output() -> None:
+        for path in checkout.iterdir():
             if path.is_dir() and path.name != SPECS_IN_CHECKOUT.parts[0]:
                 shutil.rmtree(path)
-        return super().run()
+
+    return Command([REBUT, "build"], cwd=checkout, env=env, before=remove_output)
 
 
 def measure() -> list[Figure]:
@@ -31,13 +31,12 @@ def measure() -> list[Figure]:
         # An installed package has its byte code, so it is kept here too, whatever the caller's setting.
         env = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(root / "bytecode")}
         bare = BARE_PYTHON._replace(env=env)
-        build, tenfold = (FullBuild([REBUT, "build"], cwd=_checkout(root, copies), env=env) for copies in (1, 10))
-        bare_seconds, seconds, tenfold_seconds = median_seconds([bare, build, tenfold], ROUNDS)
+        build, tenfold = (_full_build(_checkout(root, copies), env) for copies in (1, 10))
         usage = time_ratio(Command([REBUT, "--help"], env=env), bare)
         return [
-            Figure("generator: a full build", seconds / bare_seconds, "times python3 -c pass", 20),
+            Figure("generator: a full build", time_ratio(build, bare), "times python3 -c pass", 20),
             Figure("generator: a full build's memory", peak_megabytes(build), "MB", 60),
-            Figure("generator: ten times the protocols", tenfold_seconds / seconds, "times a full build", 10),
+            Figure("generator: ten times the protocols", time_ratio(tenfold, build, 7), "times a full build", 10),
             Figure("generator: rebut --help", usage, "times python3 -c pass", 5),
         ]
 

@@ -1,6 +1,7 @@
 """Compile the subset of Python that specs may use, resolving every name and field."""
 
 import ast
+import re
 import warnings
 from dataclasses import dataclass, field, replace
 from functools import cache, reduce
@@ -65,7 +66,8 @@ def parse(text: str) -> ast.expr:
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         # Python's own reason differs between its versions, and speaks of brackets that were added here.
         raise ExpressionError("this is not an expression", _SUBSET) from None
-    level: list[ast.AST] = [tree]
+    # Each level but the innermost few takes a word or a sign, so most expressions need no walk.
+    level: list[ast.AST] = [tree] if len(re.findall(r"\w+|[^\w\s]", text)) > DEEPEST - 3 else []
     for _ in range(DEEPEST):
         level = [child for node in level for child in ast.iter_child_nodes(node)]
     if level:
@@ -83,7 +85,7 @@ class Translator:
     """How often the loops around an expression would work it out."""
 
     def knowing(self, /, **local: Kind) -> "Translator":
-        return replace(self, local={**self.local, **local})
+        return Translator(self.names, self.reads, {**self.local, **local}, self.repeats)
 
     def translate(self, node: ast.expr) -> Typed:
         handle = getattr(self, "_" + type(node).__name__.lower(), None)
@@ -136,7 +138,7 @@ class Translator:
         code, kind = (replace(self, reads=set()) if of_last_round else self)._of_kind(node.value, "record")
         if of_last_round:
             self.reads.add(f"previous.{node.attr}")
-        return ["field", code, node.attr], _field(kind, node.attr, ast.unparse(node.value))
+        return ["field", code, node.attr], _field(kind, node.attr, node.value)
 
     def _list(self, node: ast.List) -> Typed:
         elements = [self.translate(element) for element in node.elts]
@@ -215,14 +217,14 @@ class Translator:
         ]
         kind = result(arguments[0][1])
         if name == "pick":
-            picked = {key: _field(kind.item, key, ast.unparse(node.args[0])) for key in map(_literal, node.args[1:])}
+            picked = {key: _field(kind.item, key, node.args[0]) for key in map(_literal, node.args[1:])}
             kind = kinds.list_of(Kind("record", picked), length=kind.length)
         return ["call", name, *([["name", SEED]] if name == "labelled" else []), *(code for code, _ in arguments)], kind
 
 
-def _field(kind: Kind, name: str, owner: str) -> Kind:
+def _field(kind: Kind, name: str, owner: ast.expr) -> Kind:
     if kind.name == "record" and name not in kind.fields:
-        raise ExpressionError(f'"{owner}" has no field "{name}"', suggest(name, kind.fields), name)
+        raise ExpressionError(f'"{ast.unparse(owner)}" has no field "{name}"', suggest(name, kind.fields), name)
     return kind.fields.get(name, kind.item)
 
 

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 USUAL_LENGTH = 10
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Kind:
     name: str
     fields: dict[str, Kind] = field(default_factory=dict)
@@ -18,24 +17,25 @@ class Kind:
     fewest: int = 0
     length: int = field(default=1, compare=False)
     """An estimate: the items of a list, the pieces of a text, or all that an unknown holds."""
+    size: int = field(init=False, compare=False)
+    depth: int = field(init=False, compare=False)
+
+    def __post_init__(self) -> None:
+        size = self.depth = 0
+        for each in [self.element] if self.element else self.fields.values():
+            size += each.size
+            if each.depth >= self.depth:
+                self.depth = each.depth + 1
+        self.size = (self.length or 1) * (size or 1)
 
     @property
     def item(self) -> Kind:
-        return self.element or Kind("unknown", length=self.length)
-
-    @cached_property
-    def size(self) -> int:
-        inside = self.element.size if self.element else sum(each.size for each in self.fields.values())
-        return max(1, self.length) * max(1, inside)
-
-    @cached_property
-    def depth(self) -> int:
-        inside = [self.element] if self.element else self.fields.values()
-        return max((each.depth + 1 for each in inside), default=0)
+        return self.element or (UNKNOWN if self.length == 1 else Kind("unknown", length=self.length))
 
     def perhaps_absent(self) -> Kind:
         """Nothing in it can be counted on to have items."""
-        return replace(self, fewest=0, fields={name: each.perhaps_absent() for name, each in self.fields.items()})
+        fields = {name: each.perhaps_absent() for name, each in self.fields.items()}
+        return Kind(self.name, fields, self.element, self.choices, 0, self.length)
 
     def plus(self, /, **more: Kind) -> Kind:
         return record(**{**self.fields, **more}) if self.name == "record" else self

@@ -32,7 +32,7 @@ FORMS = {
 class Step:
     part: Part
     compiled: Json
-    kind: Kind = UNKNOWN
+    kind: Kind = field(default_factory=lambda: UNKNOWN)
     reads: set[str] = field(default_factory=set)
     shown: set[str] = field(default_factory=set)
     """The names whose values reach its brief or, for a let, its own value."""
@@ -41,13 +41,9 @@ class Step:
     fewest_seats: int = 0
     inner: "list[Step]" = field(default_factory=list)
 
-    @property
-    def id(self) -> str:
-        return str(self.compiled["id"])
-
-    @property
-    def name(self) -> str:
-        return spelt(self.id)
+    def __post_init__(self) -> None:
+        self.id: str = self.compiled["id"]
+        self.name = spelt(self.id)
 
     @property
     def seats(self) -> list[str]:

@@ -3,22 +3,13 @@
 import json
 import re
 from collections import defaultdict
-from pathlib import Path
 from pprint import pformat
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
 from rebut.layout import Files
+from rebut.render.templating import TEMPLATES
 from rebut.shipped import REFEREE
 from rebut_referee.journal.usage import field_meaning
 from rebut_referee.journal.vocabulary import Vocabulary
-
-_TEMPLATES = Environment(
-    loader=FileSystemLoader(Path(__file__).parent / "templates" / "journal"),
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    keep_trailing_newline=True,
-)
 
 # Patterns do for source that ruff has formatted, in a fraction of the time that ast takes.
 _DOCSTRING = re.compile(r'\A""".*?"""', re.DOTALL)
@@ -29,12 +20,12 @@ def journal_files(vocabulary: Vocabulary) -> Files:
     plain = json.loads(json.dumps(vocabulary))  # A YAML loader's own types would not print as literals.
     modules: dict[str, str] = {}
     _gather("rebut_referee.journal.command", modules)
-    script = _TEMPLATES.get_template("openspec-journal.py.j2").render(
+    script = TEMPLATES.get_template("journal/openspec-journal.py.j2").render(
         imports=_outside_imports("".join(modules.values())),
         modules="\n\n\n".join(_body(name, source) for name, source in modules.items()),
         vocabulary=pformat(plain, width=120, sort_dicts=False),
     )
-    skill = _TEMPLATES.get_template("SKILL.md.j2").render(plain, meaning=field_meaning)
+    skill = TEMPLATES.get_template("journal/SKILL.md.j2").render(plain, meaning=field_meaning)
     return {
         "skills/openspec-journal/SKILL.md": skill.encode(),
         "skills/openspec-journal/scripts/openspec-journal.py": script.encode(),
