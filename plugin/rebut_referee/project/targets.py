@@ -45,15 +45,15 @@ class Where(NamedTuple):
 
 
 def target(kind: str, label: str, **known: object) -> Json:
-    frozen: Json = {"kind": kind, "label": label, "files": [], "text": "", "left_out": [], "tasks": [], "folder": ""}
-    frozen = {
-        **frozen,
-        "path": None,
-        "base": None,
-        "branch": None,
-        "dirty": None,
-        "head": None,
-        "change": None,
+    frozen: Json = {
+        "kind": kind,
+        "label": label,
+        "files": [],
+        "text": "",
+        "left_out": [],
+        "tasks": [],
+        "folder": "",
+        **dict.fromkeys(("path", "base", "branch", "dirty", "head", "change")),
         "identity": f"{kind} {label}",
         **known,
     }
