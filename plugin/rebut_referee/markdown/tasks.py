@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -118,7 +119,5 @@ def _id_and_wording(task: Task) -> str:
 
 def _closely_similar(old: Task, new: Task) -> bool:
     """Whole words are compared: "enable" and "disable" share most of their letters."""
-    from difflib import SequenceMatcher
-
     before, after = (re.findall(r"\w+", " ".join(_words(task)))[:_WORDS_COMPARED] for task in (old, new))
-    return SequenceMatcher(None, before, after, autojunk=False).ratio() > _CLOSELY_SIMILAR
+    return difflib.SequenceMatcher(None, before, after, autojunk=False).ratio() > _CLOSELY_SIMILAR

@@ -7,6 +7,7 @@ import os
 
 from rebut_referee.core.data import Json
 from rebut_referee.errors import RefusalError
+from rebut_referee.markdown.front_matter import get_field, set_field
 from rebut_referee.project import files
 
 Swaps = dict[str, "tuple[str | None, str | None]"]
@@ -62,8 +63,6 @@ class Writer:
                 files.remove_leftovers(os.path.join(self.project, path))
 
     def set_status(self, path: str, wanted: str, only_from: str | None = None) -> None:
-        from rebut_referee.markdown.front_matter import get_field, set_field
-
         self.tidy(path)  # Setting a status is not logged, so nothing else mends it.
         with contextlib.suppress(RefusalError):
             text = self.current(path)

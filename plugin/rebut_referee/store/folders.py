@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import shutil
 import time
 
 from rebut_referee import limits
@@ -69,8 +70,6 @@ def prune(now: float) -> None:
         for run in _entries(project):
             with contextlib.suppress(OSError):
                 if os.path.getmtime(os.path.join(run, "log.jsonl")) < oldest:
-                    import shutil
-
                     shutil.rmtree(run)
     for marker in _entries(os.path.join(state_folder(), "sessions")):
         with contextlib.suppress(OSError):
