@@ -100,11 +100,19 @@ class Pull:
     def as_node(self):
         owner = {"__typename": "Organization", "id": "owner", "login": OWNER}
         return {
-            **{"id": f"pull-{self.number}", "number": self.number, "url": self.url, "title": "A change"},
-            **{"state": "OPEN", "isCrossRepository": False, "headRepositoryOwner": owner},
-            **{"headRefName": self.branch, "headRefOid": self.head},
-            **{"baseRefName": self.base_branch, "baseRefOid": self.base},
-            **{"reviews": _connection(self.reviews), "reviewThreads": _connection(self.threads)},
+            "id": f"pull-{self.number}",
+            "number": self.number,
+            "url": self.url,
+            "title": "A change",
+            "state": "OPEN",
+            "isCrossRepository": False,
+            "headRepositoryOwner": owner,
+            "headRefName": self.branch,
+            "headRefOid": self.head,
+            "baseRefName": self.base_branch,
+            "baseRefOid": self.base,
+            "reviews": _connection(self.reviews),
+            "reviewThreads": _connection(self.threads),
         }
 
 
