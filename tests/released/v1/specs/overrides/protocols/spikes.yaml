@@ -1,0 +1,15 @@
+# yaml-language-server: $schema=../schemas/protocol.schema.json
+# Changes to the shipped "spikes". What you leave out follows the shipped spec, through every upgrade.
+# `rebut explain spikes` lists its seats and steps; `rebut install` puts your changes to work.
+version: 1
+name: spikes
+extends: spikes
+
+# Take the "#" from the lines that you want.
+
+## More time.
+deadline: 2h
+
+## Another model for a seat. A new name here adds a seat.
+seats:
+  runner: {model: sonnet}

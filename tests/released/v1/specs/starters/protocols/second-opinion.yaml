@@ -1,0 +1,15 @@
+# yaml-language-server: $schema=../schemas/protocol.schema.json
+# Changes to the shipped "second-opinion". What you leave out follows the shipped spec, through every upgrade.
+# `rebut explain second-opinion` lists its seats and steps; `rebut install` puts your changes to work.
+version: 1
+name: second-opinion
+extends: second-opinion
+
+# Take the "#" from the lines that you want.
+
+## More time.
+#deadline: 2h
+
+## Another model for a seat. A new name here adds a seat.
+#seats:
+#  refuter: {model: sonnet}
