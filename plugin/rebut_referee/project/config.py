@@ -9,6 +9,7 @@ from typing import Any
 
 from rebut_referee.core.data import Json
 from rebut_referee.errors import RefusalError
+from rebut_referee.markdown.outline import sections
 from rebut_referee.project.files import inside, read_cited, read_text
 
 CONFIG = ".rebut/config.json"
@@ -64,8 +65,6 @@ def load_config(project: str) -> Json:
 
 
 def lenses_in(text: str) -> list[Json]:
-    from rebut_referee.markdown.outline import sections
-
     return [{"name": each.title, "text": " ".join(each.body.split())} for each in sections(text) if each.title]
 
 

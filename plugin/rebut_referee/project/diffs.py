@@ -2,37 +2,23 @@
 
 from __future__ import annotations
 
-from typing import TypedDict
+import contextlib
+import os
 
 from rebut_referee import limits
+from rebut_referee.core.target import LeftOut, Target, TargetFile, indexed_patches, new_target
 from rebut_referee.errors import EmptyTargetError, RefusalError
 from rebut_referee.project import git, unified, versions
 from rebut_referee.project.bases import find_base
 from rebut_referee.project.changes import Change, staged_changes, working_changes
-from rebut_referee.project.sides import Sides, entries, sides_of
+from rebut_referee.project.sides import entries
 from rebut_referee.project.versions import ABSENT, Checkout, LeftOutError, Version
-
-__all__ = ["FrozenDiff", "LeftOut", "Sides", "freeze_diff", "sides_of"]
 
 LEFT_OUT_LISTED = 50
 FILES_EXAMINED = 2_000
 
 
-class LeftOut(TypedDict):
-    path: str
-    why: str
-
-
-class FrozenDiff(TypedDict):
-    text: str
-    files: list[Sides]
-    base: str | None
-    head: str | None
-    base_name: str
-    left_out: list[LeftOut]
-
-
-def freeze_diff(project: str, base: str | None = None, staged: bool = False) -> FrozenDiff:
+def freeze_diff(project: str, base: str | None = None, staged: bool = False) -> Target:
     """The working tree against its merge base with `base` or the default branch; or the index against HEAD."""
     if staged and base is not None:
         raise RefusalError("staged changes are always compared with HEAD", "use --staged or --diff=BASE, not both")
@@ -41,25 +27,42 @@ def freeze_diff(project: str, base: str | None = None, staged: bool = False) -> 
         raise RefusalError("there is no diff, because this is not a git repository", "name the files to review")
     head = git.commit_of(project, "HEAD")
     base_name, commit = ("HEAD", head) if staged else find_base(project, head, base)
-    selection = _select(project, (staged_changes if staged else working_changes)(project, commit))
+    target = diff_since(project, commit, staged=staged, base_name=base_name)
+    if state := git.state(project):
+        target["head"], target["branch"], target["dirty"] = state["head"], state["branch"], state["dirty"]
+    target["identity"] = f"{target['label']} on {target['branch']}"
+    target["source"] = {"of": "index" if staged else "checkout", "base": base, "head": None}
+    return target
+
+
+def diff_since(project: str, commit: str | None, *, staged: bool, base_name: str = "HEAD") -> Target:
+    changes = (staged_changes if staged else working_changes)(project, commit)
+    selection = _select(project, [change for change in changes if not _is_our_output(project, change)])
     if not selection.patches:
         raise _nothing_to_review(selection.left_out, base_name, staged)
-    return {
-        "text": "".join(selection.patches),
-        "files": list(selection.files.values()),
-        "base": commit,
-        "head": head,
-        "base_name": base_name,
-        "left_out": _shortened(selection.left_out),
-    }
+    label = "the staged changes" if staged else f"the diff against {base_name}"
+    text = "".join(patch for _, _, patch in selection.patches)
+    target = new_target("diff", label, text=text, files=list(selection.files.values()))
+    target["patches"] = indexed_patches(selection.patches)
+    target["base"], target["left_out"] = commit, _shortened(selection.left_out)
+    return target
+
+
+def _is_our_output(project: str, change: Change) -> bool:
+    """The shell makes the file of `> review.md` before we start."""
+    for descriptor in (1, 2):
+        with contextlib.suppress(OSError):
+            if change.on_disk and os.path.samestat(os.fstat(descriptor), os.lstat(os.path.join(project, change.path))):
+                return True
+    return False
 
 
 class _Selection:
     """The files that fit within the limits, first come first served."""
 
     def __init__(self) -> None:
-        self.patches: list[str] = []
-        self.files: dict[str, Sides] = {}
+        self.patches: list[tuple[str, str, str]] = []
+        self.files: dict[str, TargetFile] = {}
         self.left_out: list[LeftOut] = []
         self._diff_bytes = self._side_bytes = 0
 
@@ -73,7 +76,7 @@ class _Selection:
         if diff_bytes > limits.DIFF_BYTES:
             raise LeftOutError(f"past the limit of {limits.DIFF_BYTES:,} bytes of diff")
         self._diff_bytes, self._side_bytes = diff_bytes, side_bytes
-        self.patches.append(patch)
+        self.patches.append((old.path, new.path, patch))
         for entry in sides:  # a new file may stand where a renamed one was
             self.files.setdefault(entry["path"], entry)["text"] = entry["text"]
 
@@ -91,7 +94,10 @@ def _select(project: str, changes: list[Change]) -> _Selection:
             if _may_differ(old, new):
                 selection.add(old, new)
         except LeftOutError as reason:
-            selection.left_out.append({"path": versions.printable(change.path), "why": str(reason)})
+            why = str(reason)
+            selection.left_out.append(
+                LeftOut(path=versions.printable(change.path), why=why, unreviewed=why != "binary")
+            )
     return selection
 
 
@@ -116,7 +122,8 @@ def _shortened(left_out: list[LeftOut]) -> list[LeftOut]:
     if not rest:
         return left_out
     reasons = "; ".join(dict.fromkeys(entry["why"] for entry in rest))
-    return [*left_out[:LEFT_OUT_LISTED], {"path": f"and {len(rest)} more", "why": reasons}]
+    unreviewed = any(entry["unreviewed"] for entry in rest)
+    return [*left_out[:LEFT_OUT_LISTED], {"path": f"and {len(rest)} more", "why": reasons, "unreviewed": unreviewed}]
 
 
 def _nothing_to_review(left_out: list[LeftOut], base_name: str, staged: bool) -> EmptyTargetError:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import subprocess
 from typing import TypedDict
 
 from rebut_referee.errors import RefusalError
@@ -36,8 +37,6 @@ def run(folder: str, command: str, *arguments: str, stdin: bytes = b"", isolated
 
     An `isolated` command sees no repository and none of the user's configuration.
     """
-    import subprocess
-
     settings = [*_SETTINGS, *([] if isolated or command in _NEVER_FILTER else _filters_off(folder))]
     options = [word for setting in settings for word in ("-c", setting)]
     try:

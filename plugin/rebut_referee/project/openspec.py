@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
+import difflib
 import glob
 import os
 import re
 
 from rebut_referee import limits
 from rebut_referee.core.data import Json
+from rebut_referee.core.target import Target, TargetFile, TargetTask, new_target
 from rebut_referee.errors import RefusalError
 from rebut_referee.journal.api import active_changes, change_of, find_change
 from rebut_referee.markdown.tasks import tasks
 from rebut_referee.project import files
 from rebut_referee.project.arguments import Word, joined
-from rebut_referee.project.targets import NoTargetError, Where, frozen_file, of_files, target
+from rebut_referee.project.named import frozen_file, of_files
+from rebut_referee.project.where import NoTargetError, Where
 
 
-def freeze_change(rules: Json, words: list[Word], where: Where) -> Json | None:
+def freeze_change(rules: Json, words: list[Word], where: Where) -> Target | None:
     """None if the words name no change and could be another kind of target."""
     if "change" in rules["target"]:
         if not words:
@@ -33,9 +36,7 @@ def freeze_change(rules: Json, words: list[Word], where: Where) -> Json | None:
 
 def _looks_like_a_change(name: str, active: list[str]) -> bool:
     """A mistyped name is refused, while "upgrade 3.12" is a task in words."""
-    from difflib import get_close_matches
-
-    return "-" in name or "/" in name or bool(get_close_matches(name, active))
+    return "-" in name or "/" in name or bool(difflib.get_close_matches(name, active))
 
 
 def _folder(name: str, where: Where) -> str:
@@ -46,7 +47,7 @@ def _folder(name: str, where: Where) -> str:
     return folder
 
 
-def _whole(folder: str, documents: list[str], where: Where) -> Json:
+def _whole(folder: str, documents: list[str], where: Where) -> Target:
     for name in documents:
         if not os.path.isfile(os.path.join(folder, name)):
             raise RefusalError(
@@ -55,41 +56,45 @@ def _whole(folder: str, documents: list[str], where: Where) -> Json:
     specs = sorted(glob.glob(os.path.join(glob.escape(folder), "specs", "**", "*.md"), recursive=True))
     frozen = [_document(where, os.path.join(folder, name)) for name in documents] + _context(where, specs)
     listed = _context(where, [os.path.join(folder, "tasks.md")])
-    found = _listed(listed[0]["text"]) if listed else []
-    return of_files("change", frozen, label=os.path.basename(folder), tasks=found, **_names(folder, where))
+    target = of_files("change", frozen, _listed(listed[0]) if listed else [])
+    target["label"] = os.path.basename(folder)
+    return _of_change(target, folder, where)
 
 
-def _tasks(folder: str, ids: list[str], where: Where) -> Json:
-    task_list = _document(where, os.path.join(folder, "tasks.md"))
-    known = {task["id"]: task for task in _listed(task_list["text"]) if task["id"]}
+def _tasks(folder: str, ids: list[str], where: Where) -> Target:
+    task_list = _document(where, os.path.join(folder, "tasks.md"), context=True)
+    known = {task["id"]: task for task in _listed(task_list) if task["id"]}
     hint = f"its open tasks are: {', '.join(name for name, task in known.items() if not task['done']) or 'none'}"
     if unknown := [name for name in ids if name not in known] or ([] if ids else ["named"]):
         raise RefusalError(f"the change {os.path.basename(folder)} has no task {unknown[0]}", hint)
     chosen = [known[name] for name in dict.fromkeys(ids)]
     frozen = [
-        {**task_list, "context": True},
+        task_list,
         *_context(where, [os.path.join(folder, name) for name in ("proposal.md", "design.md")]),
     ]
     text = "\n".join(f"{task['id']} {task['text']}" for task in chosen)
     label = " ".join([os.path.basename(folder), *ids])
-    return target("tasks", label, files=frozen, text=text, tasks=chosen, **_names(folder, where))
+    target = new_target("tasks", label, files=frozen, text=text)
+    target["tasks"] = chosen
+    return _of_change(target, folder, where)
 
 
-def _names(folder: str, where: Where) -> Json:
+def _of_change(target: Target, folder: str, where: Where) -> Target:
     name = os.path.basename(folder)
-    return {"change": name, "identity": f"change {name}", "folder": files.inside(where.project, folder)}
+    target["change"], target["identity"] = name, f"change {name}"
+    target["folder"] = files.inside(where.project, folder) or ""
+    return target
 
 
-def _listed(text: str) -> list[Json]:
-    return [{"id": task.id, "text": task.text, "done": task.done} for task in tasks(text)]
+def _listed(task_list: TargetFile) -> list[TargetTask]:
+    return [{"id": task.id, "text": task.text, "done": task.done} for task in tasks(task_list["text"] or "")]
 
 
-def _document(where: Where, path: str) -> Json:
+def _document(where: Where, path: str, *, context: bool = False) -> TargetFile:
     """The user named the change, not wherever a link in it may lead."""
-    return frozen_file(where._replace(typed=where.typed and os.path.realpath(path) == os.path.abspath(path)), path)
+    typed = where.typed and os.path.realpath(path) == os.path.abspath(path)
+    return frozen_file(where._replace(typed=typed), path, context=context)
 
 
-def _context(where: Where, paths: list[str]) -> list[Json]:
-    return [
-        {**_document(where, path), "context": True} for path in paths[: limits.TARGET_FILES] if os.path.isfile(path)
-    ]
+def _context(where: Where, paths: list[str]) -> list[TargetFile]:
+    return [_document(where, path, context=True) for path in paths[: limits.TARGET_FILES] if os.path.isfile(path)]

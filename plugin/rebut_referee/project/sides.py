@@ -4,18 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple
 
 from rebut_referee import limits
+from rebut_referee.core.target import TargetFile, new_file
 
 _COLOUR = r"\x1b\[[0-9;]*m"
 _HUNK = r"@@ -(\d{1,18})(?:,(\d{1,18}))? \+(\d{1,18})(?:,(\d{1,18}))? @@"
-
-
-class Sides(TypedDict):
-    path: str
-    text: str | None
-    old: str | None
 
 
 class _Side(NamedTuple):
@@ -23,9 +18,9 @@ class _Side(NamedTuple):
     lines: dict[int, str]
 
 
-def sides_of(diff_text: str) -> list[Sides]:
+def sides_of(diff_text: str) -> list[TargetFile]:
     """Lines that no hunk shows are empty, so that line numbers are right. Text that is no diff gives []."""
-    files: list[Sides] = []
+    files: list[TargetFile] = []
     padding = limits.SNAPSHOT_BYTES
     for old, new in _read_files(diff_text):
         texts = []
@@ -36,11 +31,13 @@ def sides_of(diff_text: str) -> list[Sides]:
     return files
 
 
-def entries(old_path: str, old: str | None, path: str, text: str | None) -> list[Sides]:
+def entries(old_path: str, old: str | None, path: str, text: str | None) -> list[TargetFile]:
     """A renamed file can be found under both of its paths."""
-    files: list[Sides] = [{"path": path, "text": text, "old": old}]
+    files = [new_file(path, text)]
     if old_path != path:
-        files.append({"path": old_path, "text": None, "old": old})
+        files.append(new_file(old_path, None))
+    for file in files:
+        file["old"] = old
     return files
 
 

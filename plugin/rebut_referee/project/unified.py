@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import difflib
 import os
 import re
+import tempfile
 
 from rebut_referee.project import git
 from rebut_referee.project.versions import Version
@@ -40,8 +42,6 @@ def _hunks(old: str, new: str, scratch: str | None) -> str:
 
 def _hunks_by_git(old: str, new: str, scratch: str | None) -> str:
     """Preferred because difflib takes quadratic time on a long file with many changes."""
-    import tempfile
-
     with tempfile.TemporaryDirectory(dir=scratch) as folder:
         for name, text in (("old", old), ("new", new)):
             with open(os.path.join(folder, name), "wb") as file:
@@ -53,8 +53,6 @@ def _hunks_by_git(old: str, new: str, scratch: str | None) -> str:
 
 
 def _hunks_by_difflib(old: str, new: str) -> str:
-    import difflib
-
     old_lines, new_lines = (re.findall(r"[^\n]*\n|[^\n]+", text) for text in (old, new))
     lines = list(difflib.unified_diff(old_lines, new_lines))[2:]
     return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)

@@ -21,6 +21,10 @@ def paths(frozen):
     return [file["path"] for file in frozen["files"]]
 
 
+def sides(frozen):
+    return [{name: file[name] for name in ("path", "text", "old")} for file in frozen["files"]]
+
+
 def reasons(frozen):
     return {entry["path"]: entry["why"] for entry in frozen["left_out"]}
 
@@ -36,19 +40,14 @@ def test_the_default_is_all_work_since_the_merge_base(repo):
     repo.git("checkout", "-b", "work", base)
     head = repo.commit({"a.txt": "one\n2\n"}, "Trust me")
     repo.write({"0.txt": "new\n", "x.log": "ignored\n"})
-    assert freeze_diff(repo.path) == {
-        "text": PATCH
-        + "diff --git a/0.txt b/0.txt\nnew file mode 100644\n"
-        + "--- /dev/null\n+++ b/0.txt\n@@ -0,0 +1 @@\n+new\n",
-        "files": [
-            {"path": "a.txt", "text": "one\n2\n", "old": "one\ntwo\n"},
-            {"path": "0.txt", "text": "new\n", "old": None},
-        ],
-        "base": base,
-        "head": head,
-        "base_name": "main",
-        "left_out": [],
-    }
+    frozen = freeze_diff(repo.path)
+    added = "diff --git a/0.txt b/0.txt\nnew file mode 100644\n--- /dev/null\n+++ b/0.txt\n@@ -0,0 +1 @@\n+new\n"
+    assert frozen["text"] == PATCH + added
+    assert sides(frozen) == [
+        {"path": "a.txt", "text": "one\n2\n", "old": "one\ntwo\n"},
+        {"path": "0.txt", "text": "new\n", "old": None},
+    ]
+    assert (frozen["base"], frozen["head"], frozen["left_out"]) == (base, head, [])
 
 
 def test_the_remotes_default_branch_comes_first_and_head_last(repo, tmp_path):
@@ -57,8 +56,8 @@ def test_the_remotes_default_branch_comes_first_and_head_last(repo, tmp_path):
     copy.commit({"a.txt": "one\n2\n"})
     copy.git("branch", "main")
     repo.write({"a.txt": "x\n"})
-    assert freeze_diff(copy.path)["base_name"] == "origin/trunk"
-    assert freeze_diff(repo.path)["base_name"] == "HEAD"
+    assert freeze_diff(copy.path)["label"] == "the diff against origin/trunk"
+    assert freeze_diff(repo.path)["label"] == "the diff against HEAD"
 
 
 def test_a_named_base_is_used(repo):
@@ -102,12 +101,12 @@ def test_before_the_first_commit_everything_is_new(tmp_path):
 def test_a_rename_is_found_under_both_paths(repo):
     repo.git("mv", "a.txt", "z.txt")
     repo.write({"z.txt": "one\n2\n"})
-    assert freeze_diff(repo.path)["files"] == [
+    assert sides(freeze_diff(repo.path)) == [
         {"path": "z.txt", "text": "one\n2\n", "old": "one\ntwo\n"},
         {"path": "a.txt", "text": None, "old": "one\ntwo\n"},
     ]
     repo.write({"a.txt": "again\n"})
-    assert freeze_diff(repo.path)["files"][1] == {"path": "a.txt", "text": "again\n", "old": "one\ntwo\n"}
+    assert sides(freeze_diff(repo.path))[1] == {"path": "a.txt", "text": "again\n", "old": "one\ntwo\n"}
 
 
 def test_git_can_apply_the_diff_whatever_the_names_and_line_ends(repo, tmp_path):
@@ -138,7 +137,7 @@ def test_a_real_change_of_line_ends_shows(repo):
 def test_a_sparse_checkout_deletes_nothing(repo):
     repo.commit({"app/b.txt": "new\n"})
     repo.git("sparse-checkout", "set", "other")
-    assert freeze_diff(repo.path, "HEAD~1")["files"] == [{"path": "app/b.txt", "text": "new\n", "old": "bee\n"}]
+    assert sides(freeze_diff(repo.path, "HEAD~1")) == [{"path": "app/b.txt", "text": "new\n", "old": "bee\n"}]
 
 
 def test_a_partial_clone_fetches_nothing(repo, tmp_path):
@@ -181,7 +180,7 @@ def test_a_folder_that_became_a_link_is_not_followed(repo, tmp_path):
     Repo(tmp_path / "outside").write({"b.txt": "private\n"})
     shutil.rmtree(repo.root / "app")
     (repo.root / "app").symlink_to(tmp_path / "outside")
-    assert freeze_diff(repo.path)["files"] == [{"path": "app/b.txt", "text": None, "old": "bee\n"}]
+    assert sides(freeze_diff(repo.path)) == [{"path": "app/b.txt", "text": None, "old": "bee\n"}]
 
 
 def test_what_is_not_plain_text_is_left_out_and_listed(repo):
@@ -211,7 +210,7 @@ def test_past_the_file_limit_tracked_changes_stay_and_the_list_is_bounded(repo):
     frozen = freeze_diff(repo.path)
     assert paths(frozen) == ["app/b.txt", *(f"{number:03}" for number in range(199))]
     assert len(frozen["left_out"]) == 51
-    assert frozen["left_out"][-1] == {"path": "and 51 more", "why": "past the limit of 200 files"}
+    assert frozen["left_out"][-1] == {"path": "and 51 more", "why": "past the limit of 200 files", "unreviewed": True}
 
 
 def test_past_the_byte_limits_smaller_files_still_fit(repo):

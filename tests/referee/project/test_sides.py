@@ -3,12 +3,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rebut_referee import limits
-from rebut_referee.project.diffs import sides_of
+from rebut_referee.project.sides import sides_of
 from rebut_referee.project.unified import render
 from rebut_referee.project.versions import PLAIN, Version
 
 DIFF = "--- a/f\n+++ b/f\n@@ -3,3 +4,3 @@ heading\n same\n\n--- old\n+++ new\n"
-SIDES = [{"path": "f", "text": "\n\n\nsame\n\n++ new\n", "old": "\n\nsame\n\n-- old\n"}]
+SIDES = [{"path": "f", "text": "\n\n\nsame\n\n++ new\n", "old": "\n\nsame\n\n-- old\n", "context": False, "ranges": []}]
 
 
 def test_lines_keep_their_numbers_even_when_they_look_like_headers():
@@ -40,7 +40,8 @@ def test_a_coloured_diff_is_read_like_a_plain_one():
     ],
 )
 def test_paths_are_read_as_tools_write_them(old, new, expected):
-    assert [tuple(file.values()) for file in sides_of(f"--- {old}\n+++ {new}\n@@ -1 +1 @@\n-x\n+y\n")] == expected
+    files = sides_of(f"--- {old}\n+++ {new}\n@@ -1 +1 @@\n-x\n+y\n")
+    assert [(file["path"], file["text"], file["old"]) for file in files] == expected
 
 
 @pytest.mark.parametrize("text", ["", "# Plan\n---\n+++ more\n", "--- a\n+++ b\n", "@@ -1 +1 @@\n-x\n+y\n"])

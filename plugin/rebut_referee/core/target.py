@@ -1,0 +1,139 @@
+"""What is under review, as it was frozen when the run opened."""
+
+from __future__ import annotations
+
+from typing import Literal, TypedDict, cast
+
+from rebut_referee.core.data import Json
+
+Kind = Literal["file", "files", "plan", "change", "tasks", "diff", "text", "nothing"]
+
+UNNAMED = "target"
+"""Stands for a path where the text has no file."""
+
+
+class _File(TypedDict):
+    path: str
+    text: str | None
+    """None if the change deletes the file."""
+    context: bool
+    """It is there to be quoted, and is not itself under review."""
+    ranges: list[list[int]]
+    """The first and last of each stretch of lines that was named. With none, all of the file was."""
+
+
+class TargetFile(_File, total=False):
+    old: str | None
+    """Only a file of a diff has an old side. None if the change adds the file."""
+
+
+class Patch(TypedDict):
+    """Where one file's change stands in the text of a diff, and how large it is."""
+
+    path: str
+    old_path: str
+    first: int
+    last: int
+    changed: int
+    characters: int
+
+
+class LeftOut(TypedDict):
+    path: str
+    why: str
+    unreviewed: bool
+    """False for what may be skipped, such as a binary or a lock file."""
+
+
+class TargetTask(TypedDict):
+    id: str | None
+    text: str
+    done: bool
+
+
+class Source(TypedDict):
+    """How a diff was asked for, so that it can be frozen again."""
+
+    of: Literal["checkout", "index", "revisions"]
+    base: str | None
+    """The revision that it starts from. None is the default branch."""
+    head: str | None
+
+
+class Target(TypedDict):
+    kind: Kind
+    label: str
+    identity: str
+    """The same for the same branch, pull request or paths, however they were typed."""
+    text: str
+    """A diff, a question, or the text of the only file."""
+    path: str | None
+    """The only file, if there is just one."""
+    paths: list[str]
+    folder: str
+    files: list[TargetFile]
+    patches: list[Patch]
+    left_out: list[LeftOut]
+    change: str | None
+    tasks: list[TargetTask]
+    base: str | None
+    head: str | None
+    branch: str | None
+    dirty: bool | None
+    source: Source | None
+
+
+def new_target(kind: Kind, label: str, *, text: str = "", files: list[TargetFile] | None = None) -> Target:
+    return {
+        "kind": kind,
+        "label": label,
+        "identity": f"{kind} {label}",
+        "text": text,
+        "path": None,
+        "paths": [file["path"] for file in files or [] if not file.get("context")],
+        "folder": "",
+        "files": files or [],
+        "patches": [],
+        "left_out": [],
+        "change": None,
+        "tasks": [],
+        "base": None,
+        "head": None,
+        "branch": None,
+        "dirty": None,
+        "source": None,
+    }
+
+
+def new_file(path: str, text: str | None, *, context: bool = False) -> TargetFile:
+    return {"path": path, "text": text, "context": context, "ranges": []}
+
+
+def upgraded_target(stored: Json) -> Target:
+    """A target from a run log of version 1, in today's form."""
+    target = cast(Target, {**new_target(stored["kind"], stored["label"]), **stored})
+    target["files"] = [cast(TargetFile, {**new_file("", None), **file}) for file in stored["files"]]
+    target["left_out"] = [
+        {"path": each["path"], "why": each["why"], "unreviewed": each["why"] != "binary"} for each in stored["left_out"]
+    ]
+    if target["kind"] == "diff" and target["paths"]:
+        staged = target["label"] == "the staged changes"
+        name = target["label"].removeprefix("the diff against ")
+        target["source"] = {"of": "index" if staged else "checkout", "base": None if staged else name, "head": None}
+    if target["kind"] == "diff" and not target["patches"]:
+        target["patches"] = indexed_patches([(UNNAMED, UNNAMED, target["text"])])
+    return target
+
+
+def indexed_patches(texts: list[tuple[str, str, str]]) -> list[Patch]:
+    """From the old path, the path and the text of each patch, in the order of the diff."""
+    patches: list[Patch] = []
+    last = 0
+    for old_path, path, text in texts:
+        first, last = last + 1, last + text.removesuffix("\n").count("\n") + 1
+        hunks = text[text.find("\n@@") :]
+        changed = hunks.count("\n+") + hunks.count("\n-")
+        patches.append(
+            Patch(path=path, old_path=old_path, first=first, last=last, changed=changed, characters=len(text))
+        )
+    return patches
