@@ -1,7 +1,6 @@
 """Run a seat's program: its output is bounded, and nothing that it started outlives it."""
 
 import asyncio
-import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from subprocess import PIPE
@@ -9,6 +8,7 @@ from typing import NamedTuple, cast
 
 import psutil
 
+from rebut.headless.families import family_of, guarded, kill
 from rebut_referee.text import one_line
 
 STDOUT_BYTES = 4_000_000
@@ -31,10 +31,11 @@ async def run_process(arguments: Sequence[str], stdin: str, cwd: str, env: Mappi
         _Output, *arguments, stdin=PIPE, stdout=PIPE, stderr=PIPE, cwd=cwd, env=env, start_new_session=True
     )
     try:
-        feed = cast("asyncio.WriteTransport", transport.get_pipe_transport(0))
-        feed.write(stdin.encode("utf-8", "replace"))
-        feed.write_eof()
-        await output.over.wait()
+        with guarded(transport.get_pid()):
+            feed = cast("asyncio.WriteTransport", transport.get_pipe_transport(0))
+            feed.write(stdin.encode("utf-8", "replace"))
+            feed.write_eof()
+            await output.over.wait()
     finally:
         await _stop_all(transport, output)
     complaints = output.stderr.decode("utf-8", "replace").strip().splitlines() or [""]
@@ -68,16 +69,14 @@ class _Output(asyncio.SubprocessProtocol):
 
 async def _stop_all(transport: asyncio.SubprocessTransport, output: _Output) -> None:
     """Ask first, so that a program can tidy up. The kill comes even if this wait is cancelled."""
-    family = _family(transport.get_pid())
+    family = family_of(transport.get_pid())
     try:
         for process in family:
             with suppress(psutil.Error):
                 process.terminate()
         await _closing(output)
     finally:
-        for process in family | _family(transport.get_pid()):
-            with suppress(psutil.Error):
-                process.kill()
+        kill(family | family_of(transport.get_pid()))
         await _closing(output)
         transport.close()
 
@@ -85,17 +84,6 @@ async def _stop_all(transport: asyncio.SubprocessTransport, output: _Output) -> 
 async def _closing(output: _Output) -> None:
     with suppress(asyncio.TimeoutError):
         await asyncio.wait_for(output.closed.wait(), _GRACE_SECONDS)
-
-
-def _family(leader: int) -> set[psutil.Process]:
-    """A process group is too little: `timeout`, for one, starts another."""
-    family = set()
-    for pid in psutil.pids():
-        with suppress(OSError, psutil.Error):
-            if os.getsid(pid) == leader:
-                member = psutil.Process(pid)
-                family.update([member, *member.children(recursive=True)])
-    return family
 
 
 def _failure(status: int | None) -> str:

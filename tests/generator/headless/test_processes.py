@@ -17,7 +17,7 @@ FAMILY = (
     "echo $$ >>~/pids; sleep 300 & echo $! >>~/pids; timeout 300 sleep 300 & echo $! >>~/pids; "
     "(trap '' TERM; sleep 300 & echo $! >>~/pids); "
 )
-HANGS = FAMILY + "setsid sleep 300 & echo $! >>~/pids; : >~/ready; wait"
+HANGS = "cat >/dev/null; " + FAMILY + "setsid sleep 300 & echo $! >>~/pids; : >~/ready; wait"
 
 
 def survivors(home):
@@ -62,6 +62,15 @@ def test_a_signal_stops_the_seats_and_says_how_to_go_on(home, project, number):
     assert (process.returncode, result["status"]) == (3, "incomplete")
     assert stderr.endswith(f"Stopped: it was interrupted. To go on: rebut run --resume {result['run']}\n")
     assert survivors(home) == []
+
+
+def test_seats_stop_when_their_runner_is_killed_and_the_run_can_go_on(home, project):
+    with shell(home, project) as sh:
+        with sh.start(*REVIEW, "--seat-command", HANGS) as process:
+            eventually((home / "ready").exists)
+            process.kill()
+        eventually(lambda: not survivors(home))
+        assert sh.result("--resume", "--seat-command", f"echo '{json.dumps(opinion())}'", status=0)["clear"]
 
 
 def test_a_report_counts_though_its_program_leaves_children_holding_the_pipe(home, project):
