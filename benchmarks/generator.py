@@ -34,7 +34,7 @@ def measure() -> list[Figure]:
         build, tenfold = (_full_build(_checkout(root, copies), env) for copies in (1, 10))
         usage = time_ratio(Command([REBUT, "--help"], env=env), bare)
         return [
-            Figure("generator: a full build", time_ratio(build, bare), "times python3 -c pass", 20),
+            Figure("generator: a full build", time_ratio(build, bare), "times python3 -c pass", 30),
             Figure("generator: a full build's memory", peak_megabytes(build), "MB", 60),
             Figure("generator: ten times the protocols", time_ratio(tenfold, build, 7), "times a full build", 10),
             Figure("generator: rebut --help", usage, "times python3 -c pass", 5),

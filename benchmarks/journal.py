@@ -4,11 +4,10 @@ import json
 import tempfile
 from pathlib import Path
 
-import yaml
-
 from benchmarks.measuring import PYTHON, Command, Figure, peak_megabytes, time_ratio
-from rebut.render.journal import journal_files
-from rebut.shipped import SPECS
+from rebut.compiler.library import load_library
+from rebut.layout import Layout
+from rebut.render.bundle import render_bundle
 
 EVENTS = ("task.start", "verifier.result", "decision", "task.blocked", "task.complete", "handoff", "unheard.of")
 
@@ -16,7 +15,7 @@ EVENTS = ("task.start", "verifier.result", "decision", "task.blocked", "task.com
 def measure() -> list[Figure]:
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
-        script = _write_script(root)
+        script = _install_script(root / ".claude")
         for change, lines in {"new": 0, "short": 100, "long": 1_000_000}.items():
             _write_journal(root / "openspec" / "changes" / change, lines)
 
@@ -33,11 +32,12 @@ def measure() -> list[Figure]:
         ]
 
 
-def _write_script(root: Path) -> Path:
-    files = journal_files(yaml.safe_load((SPECS / "journal.yaml").read_text(encoding="utf-8")))
-    script = root / "openspec-journal.py"
-    script.write_bytes(files["skills/openspec-journal/scripts/openspec-journal.py"])
-    return script
+def _install_script(root: Path) -> Path:
+    """As a project's install has it, with no byte code beside it."""
+    for name, content in render_bundle(load_library(None), Layout.PROJECT).items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(content)
+    return root / "skills/openspec-journal/scripts/openspec-journal.py"
 
 
 def _write_journal(change: Path, lines: int) -> None:

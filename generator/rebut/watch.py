@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import click
+import watchfiles
 
 from rebut.sources.diagnostics import SourceError
 from rebut_referee.errors import RefusalError
@@ -25,8 +26,6 @@ def watch(folders: Sequence[Path], action: Callable[[], object]) -> None:
 
 def _changes(folders: Sequence[Path]) -> Iterator[None]:
     """The first comes once the watcher is up, so that no edit falls between the first run and the watching."""
-    import watchfiles
-
     while True:
         present = _present(folders)
         batches = watchfiles.watch(*present, rust_timeout=LOOK_FOR_FOLDERS_MS, yield_on_timeout=True)

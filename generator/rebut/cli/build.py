@@ -1,10 +1,9 @@
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
+from rebut import building
+from rebut.watch import watch
 from rebut_referee.text import counted
 
 
@@ -13,36 +12,14 @@ from rebut_referee.text import counted
 @click.option("--watch", "watching", is_flag=True, help="Build again whenever a spec changes.")
 def command(check: bool, watching: bool) -> None:
     """Regenerate this repository's bundle from plugin/specs."""
-    if watching:
-        _watch(check)
-        return
-    with _no_garbage_collection():
-        if not _build(check):
-            raise SystemExit(1)
-
-
-@contextmanager
-def _no_garbage_collection() -> Iterator[None]:
-    """A build keeps nearly all that it makes, imports included, so looking for garbage only slows it and its exit."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
-
-
-def _watch(check: bool) -> None:
-    from rebut import building
-    from rebut.watch import watch
-
-    watch([building.repository_around(Path.cwd()) / building.SPECS], lambda: _build(check))
-
-
-def _build(check: bool) -> bool:
-    from rebut import building
-
     root = building.repository_around(Path.cwd())
+    if watching:
+        watch([root / building.SPECS], lambda: _build(root, check))
+    elif not _build(root, check):
+        raise SystemExit(1)
+
+
+def _build(root: Path, check: bool) -> bool:
     files = building.render_repository(root)
     changes = building.drift(root, files)
     if not check:

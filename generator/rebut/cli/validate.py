@@ -9,6 +9,7 @@ from pathlib import Path
 
 import click
 
+from rebut.compiler.library import check_specs
 from rebut.layout import Layout
 from rebut.sources.diagnostics import Diagnostic, SourceError, printable
 from rebut.sources.documents import load_json
@@ -53,11 +54,11 @@ def _report(target: Path, check: Check) -> bool:
 
 def _in_file(path: Path) -> Iterator[tuple[Path, Check]]:
     if path.name == "config.json" or path.suffix in (".yaml", ".yml"):
-        yield path, _specs
+        yield path, check_specs
     elif bundle := _bundle_around(path):
         yield bundle, _bundle
     elif path.suffix == ".md":
-        yield path, _specs
+        yield path, check_specs
     elif ".json" in path.suffixes:
         yield path, _settings
 
@@ -72,13 +73,13 @@ def _bundle_around(path: Path) -> Path | None:
 
 def _in_folder(folder: Path) -> Iterator[tuple[Path, Check]]:
     if folder.resolve().name == ".rebut" or _holds_specs(folder):
-        yield folder, _specs
+        yield folder, check_specs
     if folder.resolve().name in ("protocols", "roles"):
-        yield from ((path, _specs) for path in sorted(folder.iterdir()) if path.suffix in (".yaml", ".md"))
+        yield from ((path, check_specs) for path in sorted(folder.iterdir()) if path.suffix in (".yaml", ".md"))
     if (folder / ".rebut").is_dir():
-        yield folder / ".rebut", _specs
+        yield folder / ".rebut", check_specs
     if (folder / "plugin/specs/bundle.yaml").is_file():
-        yield folder / "plugin/specs", _specs
+        yield folder / "plugin/specs", check_specs
     if _is_bundle(folder):
         yield folder, _bundle
     if (folder / ".claude").is_dir():
@@ -97,12 +98,6 @@ def _layout(folder: Path) -> Layout:
     if folder.resolve() == Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude").resolve():
         return Layout.USER
     return Layout.PROJECT if folder.absolute().name == ".claude" else Layout.PLUGIN
-
-
-def _specs(path: Path) -> list[Diagnostic]:
-    from rebut.compiler.library import check_specs
-
-    return check_specs(path)
 
 
 def _settings(path: Path) -> list[Diagnostic]:

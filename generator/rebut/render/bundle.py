@@ -1,5 +1,7 @@
 """A whole bundle, rendered and validated."""
 
+from typing import cast
+
 from rebut.compiler.library import Library
 from rebut.layout import Files, Layout
 from rebut.render.definitions import agent_files, command_files, skill_files
@@ -9,6 +11,7 @@ from rebut.render.templating import as_json
 from rebut.sources.diagnostics import SourceError
 from rebut.validation.bundle import check_bundle
 from rebut_referee import __version__
+from rebut_referee.journal.vocabulary import Vocabulary
 
 _EXAMPLE_SETTINGS = {"env": {"CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS": "1"}, "teammateMode": "in-process"}
 
@@ -18,7 +21,7 @@ def render_bundle(library: Library, layout: Layout) -> Files:
         **agent_files(library, layout),
         **command_files(library),
         **skill_files(library),
-        **journal_files(library.vocabulary),
+        **journal_files(cast(Vocabulary, library.vocabulary), layout),
         **hook_files(library, layout),
         **(_plugin_files(library) if layout is Layout.PLUGIN else {}),
     }

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ruamel.yaml import events as yaml
+import yaml
 
 from rebut.sources import limits
 from rebut.sources.diagnostics import quoted
@@ -36,17 +36,16 @@ class YamlReader(Reader):
         for event in self._events:
             if isinstance(event, yaml.DocumentStartEvent):
                 if root:
-                    raise self.source.error(
-                        event.start_mark.index, "a second YAML document starts here", "keep one document in a file"
-                    )
+                    start, _ = _span(event)
+                    raise self.source.error(start, "a second YAML document starts here", "keep one document in a file")
                 root = self._node(next(self._events), 0)
         return root or Node(0, 0, None)
 
     def _node(self, event: Any, depth: int, *, is_key: bool = False) -> Node:
-        node = Node(event.start_mark.index, event.end_mark.index, None)
+        node = Node(*_span(event), None)
         self.enter(node.start, depth)
         if isinstance(event, yaml.AliasEvent):
-            return self._alias(event.anchor, node)
+            return self._alias(event.anchor or "", node)
         if event.tag:
             self.fault(node, "YAML tags are not supported", 'put text that starts with "!" in quotes')
         if isinstance(event, yaml.ScalarEvent):
@@ -62,7 +61,7 @@ class YamlReader(Reader):
     def _until_end(self, node: Node) -> Iterator[Any]:
         while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
             yield event
-        node.end = event.end_mark.index
+        _, node.end = _span(event)
 
     def _mapping(self, node: Node, depth: int) -> dict[str, Node]:
         entries: dict[str, Node] = {}
@@ -99,3 +98,7 @@ class YamlReader(Reader):
         if number["whole"] or number["prefixed"]:
             return int(text, 10 if number["whole"] else 0)
         return float(text.replace(".", "") if number["special"] else text)
+
+
+def _span(event: Any) -> tuple[int, int]:
+    return event.start_mark.index, event.end_mark.index

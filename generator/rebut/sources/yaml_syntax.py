@@ -1,13 +1,11 @@
-"""Running ruamel's parser, and putting its complaints into plain words."""
+"""Running libyaml's parser, and putting its complaints into plain words."""
 
 import re
-from collections.abc import Iterator
 from typing import Any
 
-from _ruamel_yaml import CParser  # type: ignore[import-not-found]
-from ruamel.yaml import YAML
-from ruamel.yaml.error import MarkedYAMLError
+import yaml
 
+from rebut.sources import limits
 from rebut.sources.diagnostics import SourceError
 from rebut.sources.nodes import Node
 from rebut.sources.text import Source
@@ -23,43 +21,26 @@ def read_yaml(source: Source) -> tuple[Node, Any]:
         code = f"{ord(found[0]):04X}"
         hint = f"delete it, or write \\u{code} inside double quotes"
         raise source.error(found.start(), f"the invisible character U+{code} is not allowed", hint)
+    # Only the events are PyYAML's: it would give the values YAML 1.1's meanings.
+    reader = YamlReader(source, yaml.parse(source.text, yaml.CSafeLoader))
     try:
-        return _read(source)
-    except MarkedYAMLError as error:
+        root = reader.read()
+    except yaml.MarkedYAMLError as error:
         raise _explained(error, source) from None
-
-
-def _read(source: Source) -> tuple[Node, Any]:
-    try:
-        return _build(source, iter(CParser(source.text).get_event, None))
-    except MarkedYAMLError as error:
-        if not _needs_version_1_2(error, source):
-            raise
-    try:
-        return _build(source, YAML(typ="safe", pure=True).parse(source.text))
-    except (ValueError, OverflowError):
-        raise source.error(0, "an escape in this file is past the end of Unicode") from None
-
-
-def _build(source: Source, events: Iterator[Any]) -> tuple[Node, Any]:
-    reader = YamlReader(source, events)
-    root = reader.read()
     return root, reader.finish(root)
 
 
-def _needs_version_1_2(error: MarkedYAMLError, source: Source) -> bool:
-    """The C parser is over ten times as fast, but refuses the ":" and "?" of `[https://x, why?]`."""
-    return error.problem == "found unexpected ':'" or source.text.startswith("?", error.problem_mark.index)
-
-
-def _explained(error: MarkedYAMLError, source: Source) -> SourceError:
-    at, problem, context = error.problem_mark.index, error.problem, error.context or ""
+def _explained(error: yaml.MarkedYAMLError, source: Source) -> SourceError:
+    problem, context = error.problem or "", error.context or ""
+    at = error.problem_mark.index if error.problem_mark else 0
     opened = error.context_mark.index if error.context_mark else at
     char = source.text[at : at + 1]
     if char == "\t" or "tab character" in problem:
         return source.error(at, "a tab cannot indent YAML", "indent with spaces")
-    if "mapping values are not allowed" in problem:
+    if "mapping values are not allowed" in problem or "unexpected ':'" in problem:
         return source.error(at, 'a ":" here would start a mapping', f"check the indent, or {NEEDS_QUOTES}")
+    if "nesting depth" in problem:
+        return source.error(at, f"nesting is over the limit of {limits.DEPTH} levels")
     if "cannot start any token" in problem:
         return source.error(at, f'a value cannot start with "{char}"', NEEDS_QUOTES)
     if "quoted scalar" in context and ("end of stream" in problem or "document" in problem):

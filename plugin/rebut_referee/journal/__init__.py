@@ -1,1 +1,1 @@
-"""The OpenSpec journal. The stand-alone script is these modules joined, so their top-level names must differ."""
+"""The OpenSpec journal: one package behind the hooks, `rebut journal` and the skill's script."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import os
 import sys
+from typing import NamedTuple
 
 from rebut_referee import __version__
 from rebut_referee.errors import RefusalError
@@ -22,7 +23,10 @@ from rebut_referee.journal.writing import BadEntryError, append_entry, make_entr
 
 DONE, WRONG_USE, INVALID = 0, 1, 2
 
-Reply = tuple[int, list[str]]
+
+class Reply(NamedTuple):
+    status: int
+    lines: list[str]
 
 
 def main(vocabulary: Vocabulary, program: str, arguments: list[str]) -> int:
@@ -44,11 +48,11 @@ def main(vocabulary: Vocabulary, program: str, arguments: list[str]) -> int:
 def _reply(vocabulary: Vocabulary, program: str, arguments: list[str]) -> Reply:
     words, flags = split_arguments(arguments)
     if "--help" in flags or "-h" in flags:
-        return DONE, USAGE.format(program=program).splitlines()
+        return Reply(DONE, USAGE.format(program=program).splitlines())
     if "--version" in flags:
-        return DONE, [__version__]
+        return Reply(DONE, [__version__])
     if "--schema" in flags:
-        return DONE, [compact(vocabulary)] if "--json" in flags else schema_lines(vocabulary)
+        return Reply(DONE, [compact(vocabulary)] if "--json" in flags else schema_lines(vocabulary))
     if len(words) < 2:
         raise RefusalError("name a change, then an event or show, digest or doctor", SEE_HELP)
     change, verb, *pairs = words
@@ -58,7 +62,7 @@ def _reply(vocabulary: Vocabulary, program: str, arguments: list[str]) -> Reply:
         raise RefusalError(f"{verb} does not take {quoted(pairs[0])}", SEE_HELP)
     folder = find_change(os.getcwd(), change)
     if not has_journal(folder) and "--json" not in flags:
-        return DONE, [f"No journal yet at {_shown_path(folder)}."]
+        return Reply(DONE, [f"No journal yet at {_shown_path(folder)}."])
     return _READERS[verb](vocabulary, folder, flags)
 
 
@@ -66,24 +70,26 @@ def _append(vocabulary: Vocabulary, change: str, event: str, fields: dict[str, s
     entry = make_entry(vocabulary, event, fields, truncate="--allow-truncate" in flags)
     folder = find_change(os.getcwd(), change)
     line = append_entry(folder, entry)
-    return DONE, [line if "--json" in flags else f"appended {event} -> {_shown_path(folder)}"]
+    return Reply(DONE, [line if "--json" in flags else f"appended {event} -> {_shown_path(folder)}"])
 
 
 def _show(vocabulary: Vocabulary, folder: str, flags: Flags) -> Reply:
     entries = last_entries(folder, given_limit(flags)) if has_journal(folder) else []
-    return DONE, [compact(entries)] if "--json" in flags else [line for entry in entries for line in entry_lines(entry)]
+    return Reply(
+        DONE, [compact(entries)] if "--json" in flags else [line for entry in entries for line in entry_lines(entry)]
+    )
 
 
 def _doctor(vocabulary: Vocabulary, folder: str, flags: Flags) -> Reply:
     checkup = Checkup(vocabulary, lines_forwards(folder) if has_journal(folder) else [])
     lines = [compact(checkup.as_json())] if "--json" in flags else checkup.as_lines(_shown_path(folder))
-    return INVALID if checkup.counts["error"] else DONE, lines
+    return Reply(INVALID if checkup.counts["error"] else DONE, lines)
 
 
 def _digest(vocabulary: Vocabulary, folder: str, flags: Flags) -> Reply:
     progress = Progress(lines_forwards(folder) if has_journal(folder) else [])
     render = digest_json if "--json" in flags else digest_text
-    return DONE, render(os.path.basename(folder), progress).split("\n")
+    return Reply(DONE, render(os.path.basename(folder), progress).split("\n"))
 
 
 def _shown_path(folder: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import Literal, TypedDict
 
 from rebut_referee.journal.reading import parse_line, seconds_of
 from rebut_referee.journal.text import quoted
@@ -15,8 +16,24 @@ from rebut_referee.journal.vocabulary import (
     missing_fields,
     too_long,
 )
+from rebut_referee.text import counted
 
 LISTED_PROBLEMS = 100
+
+Severity = Literal["error", "warning"]
+
+
+class Problem(TypedDict):
+    line: int
+    severity: Severity
+    message: str
+
+
+class Report(TypedDict):
+    lines: int
+    errors: int
+    warnings: int
+    problems: list[Problem]
 
 
 class Checkup:
@@ -24,8 +41,8 @@ class Checkup:
 
     def __init__(self, vocabulary: Vocabulary, lines: Iterable[bytes]) -> None:
         self.lines = 0
-        self.counts = {"error": 0, "warning": 0}
-        self.problems: list[Entry] = []
+        self.counts: dict[Severity, int] = {"error": 0, "warning": 0}
+        self.problems: list[Problem] = []
         self._events = vocabulary["events"]
         self._rules = field_rules(vocabulary)
         self._limited = [rule for rule in self._rules.values() if "longest" in rule]
@@ -36,7 +53,7 @@ class Checkup:
             self._check(line)
         self._check_turns()
 
-    def as_json(self) -> Entry:
+    def as_json(self) -> Report:
         errors, warnings = self.counts.values()
         return {"lines": self.lines, "errors": errors, "warnings": warnings, "problems": self.problems}
 
@@ -44,7 +61,7 @@ class Checkup:
         lines = [f"{path}:{found['line']}: {found['severity']}: {found['message']}" for found in self.problems]
         if unlisted := sum(self.counts.values()) - len(lines):
             lines.append(f"… and {unlisted} more")
-        totals = (f"{n} {noun}{'s' * (n != 1)}" for noun, n in {"line": self.lines, **self.counts}.items())
+        totals = [counted(self.lines, "line"), *(counted(number, noun) for noun, number in self.counts.items())]
         return [*lines, f"{'FAIL' if self.counts['error'] else 'OK'} {path}: {', '.join(totals)}"]
 
     def _check(self, line: bytes) -> None:
@@ -86,7 +103,7 @@ class Checkup:
         if started - ended not in (0, 1):  # One turn may be under way.
             self._report("warning", f"unbalanced turns: {started} started, {ended} ended")
 
-    def _report(self, severity: str, message: str | None) -> None:
+    def _report(self, severity: Severity, message: str | None) -> None:
         if message:
             self.counts[severity] += 1
             if self.counts[severity] <= LISTED_PROBLEMS:

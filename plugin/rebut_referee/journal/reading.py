@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from datetime import datetime
 
 from rebut_referee.journal.storage import LINE_BYTES
 from rebut_referee.journal.vocabulary import Entry
@@ -24,8 +25,6 @@ def parse_line(line: bytes) -> tuple[Entry | None, str | None]:
 
 def seconds_of(ts: object) -> float | None:
     """Also reads the fractions and offsets that other writers use."""
-    from datetime import datetime
-
     match = re.fullmatch(_TIME, ts) if isinstance(ts, str) else None
     if match is None:
         return None

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import io
 import os
-import sys
-import time
 from collections.abc import Callable, Iterator
 
 from rebut_referee.errors import RefusalError
 from rebut_referee.journal.text import printable
+from rebut_referee.locks import try_lock
 
 LINE_BYTES = 100_000
 LOCK_SECONDS = 10
@@ -28,7 +27,8 @@ def append_line(change_folder: str, make_line: Callable[[], bytes]) -> bytes:
     """The line is made under the lock, so that the times in the file never go backwards."""
     try:
         with _open_journal(change_folder, "a+") as file:
-            _lock(file)
+            if not try_lock(file, seconds=LOCK_SECONDS):
+                raise _unusable(change_folder, f"another process has kept it locked for {LOCK_SECONDS} seconds")
             line = make_line()
             _write_whole(file, line)
     except OSError as error:
@@ -69,23 +69,7 @@ def _open_journal(change_folder: str, mode: str) -> io.FileIO:
         raise _unusable(change_folder, "a symbolic link could lead out of the change")
     if os.path.exists(path) and not os.path.isfile(path):
         raise _unusable(change_folder, "it is not a regular file")
-    no_follow = getattr(os, "O_NOFOLLOW", 0)
-    return io.FileIO(path, mode, opener=lambda name, flags: os.open(name, flags | no_follow, 0o666))
-
-
-def _lock(file: io.FileIO) -> None:
-    if sys.platform == "win32":
-        return
-    import fcntl
-
-    deadline = time.monotonic() + LOCK_SECONDS
-    while time.monotonic() < deadline:
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            return
-        except BlockingIOError:
-            time.sleep(0.005)
-    raise TimeoutError(None, f"another process has kept it locked for {LOCK_SECONDS} seconds")
+    return io.FileIO(path, mode, opener=lambda name, flags: os.open(name, flags | os.O_NOFOLLOW, 0o666))
 
 
 def _write_whole(file: io.FileIO, line: bytes) -> None:

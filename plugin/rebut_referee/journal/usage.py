@@ -34,4 +34,4 @@ def field_meaning(rule: FieldRule) -> str:
         return f"{rule['about']}: {' or '.join(rule['choices'])}"
     if "longest" in rule:
         return f"{rule['about']}, in at most {rule['longest']} characters"
-    return str(rule["about"])
+    return rule["about"]

@@ -2,15 +2,36 @@
 
 from __future__ import annotations
 
+from typing import TypedDict
+
 from rebut_referee.journal.text import quoted
 
-TYPE_CHECKING = False  # Importing typing would cost an append a sixth of its time.
-if TYPE_CHECKING:
-    from typing import Any
-
-Vocabulary = dict[str, "Any"]
-FieldRule = dict[str, "Any"]
 Entry = dict[str, object]
+"""A line of a journal. Other programs write them too, so it may hold any key and any value."""
+
+
+class _Field(TypedDict):
+    name: str
+    about: str
+
+
+class FieldRule(_Field, total=False):
+    choices: list[str]
+    integer: bool
+    longest: int
+
+
+class EventRule(TypedDict):
+    phase: str
+    requires: list[str]
+    when: str
+
+
+class Vocabulary(TypedDict):
+    version: int
+    fields: list[FieldRule]
+    events: dict[str, EventRule]
+
 
 _COUNT_DIGITS = 9
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import time
 from collections.abc import Mapping
 
@@ -77,7 +78,5 @@ def _stamped_line(entry: Entry) -> bytes:
 
 
 def _likely_event(vocabulary: Vocabulary, event: str) -> str:
-    import difflib
-
     close = difflib.get_close_matches(event[:60], vocabulary["events"], n=1)
     return f'did you mean "{close[0]}"?' if close else _SEE_SCHEMA

@@ -51,6 +51,7 @@ def test_an_alias_is_a_copy():
         ("a: 1\na: 2\nb: !!str x", ['2:1 duplicate key "a"', "3:4 YAML tags are not supported"]),
         ("a: 1\n---\nb: 2", ["2:1 a second YAML document starts here"]),
         ("a: use when: asked", ['1:12 a ":" here would start a mapping']),
+        ("{about: one of:}", ['1:15 a ":" here would start a mapping']),
         ("a: `x`", ['1:4 a value cannot start with "`"']),
         ('a: "x\nb: 1', ["1:4 this quote is never closed"]),
         ("a: [x\nb: 1", ["1:4 this bracket is not closed, or a comma is missing inside it"]),
@@ -60,9 +61,12 @@ def test_an_alias_is_a_copy():
         ("a: &x [*x]", ['1:8 no complete value before this has the anchor "x"']),
         ("a: \x1b", ["1:4 the invisible character U+001B is not allowed"]),
         ("a: .inf", ["1:4 the number is not finite"]),
-        ('[a:b, "\\U00110000"]', ["1:1 an escape in this file is past the end of Unicode"]),
+        (
+            '[a:b, "\\U00110000"]',
+            ["1:10 invalid YAML: found invalid Unicode character escape code while parsing a quoted scalar"],
+        ),
         pytest.param("9" * 5000, ["1:1 the number is over the limit of 100 characters"], id="long number"),
-        pytest.param("[" * 100_000, ["1:52 nesting is over the limit of 50 levels"], id="deep"),
+        pytest.param("[" * 500, ["1:52 nesting is over the limit of 50 levels"], id="deep"),
         pytest.param(
             BOMB, ["1:10 aliases repeat this past the limit of 50,000 values or 2,000,000 characters"], id="bomb"
         ),
@@ -70,6 +74,11 @@ def test_an_alias_is_a_copy():
 )
 def test_bad_yaml_is_refused_with_its_cause_and_place(text, expected):
     assert faults(parse_yaml, text) == expected
+
+
+def test_nesting_that_the_parser_itself_gives_up_on_names_our_limit():
+    [fault] = faults(parse_yaml, "[" * 100_000)
+    assert fault.endswith(" nesting is over the limit of 50 levels")
 
 
 @pytest.mark.parametrize(

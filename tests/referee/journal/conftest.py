@@ -5,9 +5,12 @@ from typing import NamedTuple
 import pytest
 import yaml
 
-from rebut.render.journal import journal_files
+from rebut.compiler.library import load_library
+from rebut.layout import Layout
+from rebut.render.bundle import render_bundle
 from rebut.shipped import SPECS
 from rebut_referee.journal.command import main
+from tests.support.bundles import write as write_bundle
 
 
 class Result(NamedTuple):
@@ -22,11 +25,10 @@ def vocabulary():
 
 
 @pytest.fixture(scope="session")
-def script(vocabulary, tmp_path_factory):
-    """The generated script, alone in a folder."""
-    path = tmp_path_factory.mktemp("it's café") / "openspec-journal.py"
-    path.write_bytes(journal_files(vocabulary)["skills/openspec-journal/scripts/openspec-journal.py"])
-    return path
+def script(tmp_path_factory):
+    """The generated script, in a project's install."""
+    root = write_bundle(tmp_path_factory.mktemp("it's café"), render_bundle(load_library(None), Layout.PROJECT))
+    return root / "skills/openspec-journal/scripts/openspec-journal.py"
 
 
 @pytest.fixture

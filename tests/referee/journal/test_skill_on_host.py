@@ -1,21 +1,28 @@
 import json
 import re
+import shutil
 
 import pytest
 
+from rebut.layout import Layout
 from rebut.render.journal import journal_files
+from tests.support.bundles import write
 from tests.support.claude_host import BINARY, Host
 from tests.support.scripted_model import call, serve
+from tests.support.shared import ROOT
 
 
 @pytest.mark.host
 @pytest.mark.parametrize("as_plugin", [True, False], ids=["plugin", "project"])
-def test_the_skills_own_example_writes_the_journal(vocabulary, journal, tmp_path, home, as_plugin):
+def test_the_skills_own_example_writes_the_journal(vocabulary, script, journal, tmp_path, home, as_plugin):
     bundle = tmp_path / ("a plugin" if as_plugin else ".claude")
-    manifest = {".claude-plugin/plugin.json": b'{"name": "rebut"}'} if as_plugin else {}
-    for path, content in {**journal_files(vocabulary), **manifest}.items():
-        (bundle / path).parent.mkdir(parents=True, exist_ok=True)
-        (bundle / path).write_bytes(content)
+    if as_plugin:
+        manifest = {".claude-plugin/plugin.json": b'{"name": "rebut"}'}
+        shutil.copytree(ROOT / "plugin", bundle / "plugin")
+        write(bundle, {**manifest, "hooks/bundle.json": (ROOT / "hooks/bundle.json").read_bytes()})
+        write(bundle, journal_files(vocabulary, Layout.PLUGIN))
+    else:
+        shutil.copytree(script.parents[3], bundle)
 
     def lead(request):
         if example := re.search(r"^python3 .* decision .*$", request.news, re.MULTILINE):

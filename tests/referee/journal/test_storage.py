@@ -11,18 +11,19 @@ from rebut_referee.journal import storage
 
 LINE = b'{"ts":"2026-01-02T03:04:05Z","phase":"archive","event":"archive"}\n'
 WRITER = """
-import runpy, sys
-script = runpy.run_path(sys.argv[1])
+import json, sys
+from rebut_referee.journal.command import main
+vocabulary = json.loads(sys.argv[1])
 sys.stdin.read()
 for number in range(200):
     pairs = [f"actor={sys.argv[2]}", f"count={number}", "padding=" + "é" * (number * 30)]
-    assert script["main"](script["VOCABULARY"], "journal", ["auth", "archive", *pairs]) == 0
+    assert main(vocabulary, "journal", ["auth", "archive", *pairs]) == 0
 """
 
 
-def test_twenty_processes_appending_200_lines_each_lose_and_tear_nothing(script, journal):
+def test_twenty_processes_appending_200_lines_each_lose_and_tear_nothing(vocabulary, journal):
     journal.write_bytes(b'{"ts":"2020-01-01T00:00:00Z"}')
-    commands = ([sys.executable, "-c", WRITER, script, str(actor)] for actor in range(20))
+    commands = ([sys.executable, "-c", WRITER, json.dumps(vocabulary), str(actor)] for actor in range(20))
     writers = [subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) for command in commands]
     for writer in writers:
         writer.stdin.close()
