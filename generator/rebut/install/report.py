@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 
+from rebut.install.ignored import ignored_part
 from rebut.install.manifest import MANIFEST
 from rebut.install.plan import Change, Move, Plan, Write
 from rebut.install.settings_file import SETTINGS
@@ -16,7 +17,7 @@ def installed(plan: Plan) -> str:
         headline = f"Nothing changed in {where}." if plan.incomplete else f"rebut is up to date in {where}."
     else:
         headline = f"{'Updated' if plan.before else 'Installed'} rebut in {where}{_tally(plan)}."
-    lines = [headline, *_moves(plan), *_kept(plan)]
+    lines = [headline, *_moves(plan), *_kept(plan), *_ignored(plan)]
     if plan.teams_turned_on:
         lines.append("Agent teams are on. Restart Claude Code for that to take effect.")
     if plan.incomplete:
@@ -41,7 +42,7 @@ def uninstalled(plan: Plan) -> str:
 def checked(plan: Plan) -> str:
     where, label = plan.site.folder, plan.site.label
     if not (plan.stale or plan.incomplete):
-        return _text([f"rebut is up to date in {where}.", *_kept(plan)])
+        return _text([f"rebut is up to date in {where}.", *_kept(plan), *_ignored(plan)])
     command = "rebut install" if plan.site.project else "rebut install --user"
     if not plan.before:
         return _text([f"rebut is not installed in {where}. Run `{command}`."])
@@ -83,6 +84,11 @@ def _moves(plan: Plan) -> list[str]:
 
 def _kept(plan: Plan) -> list[str]:
     return [f"  kept: {plan.site.label(kept.path)} {kept.reason}" for kept in plan.kept]
+
+
+def _ignored(plan: Plan) -> list[str]:
+    fault = ignored_part(plan.site, plan.during.files)
+    return [f"  {fault}. Commit it with `git add --force`."] if fault else []
 
 
 def _remedy(plan: Plan) -> str:

@@ -4,12 +4,19 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 import shutil
 import time
 
 from rebut_referee import limits
 from rebut_referee.core.chance import token
 from rebut_referee.errors import RefusalError
+
+_PROJECT_NAME = r"[0-9a-f]{16}"
+_RUN_NAME = r"[0-9]{8}-[0-9]{6}-[0-9a-f]{4}"
+# What sessions.py writes. A marker is empty if the disk was full.
+_MARKER_NAME = r"[\w-]+\.(plugin|project|user|last|start|compaction)(\.[0-9]+)?"
+_MARKER_TEXT = rb'\{"version": ?[0-9]+, ?"|(plugin|project|user|)\Z'
 
 
 def state_folder() -> str:
@@ -65,16 +72,29 @@ def find_run(project: str, run: str | None = None) -> str:
 
 
 def prune(now: float) -> None:
+    """The state folder may be one that the user keeps files in, so only what is plainly ours goes."""
     oldest = now - limits.KEEP_DAYS * 86400
-    for project in _entries(os.path.join(state_folder(), "projects")):
-        for run in _entries(project):
+    for project in _named(os.path.join(state_folder(), "projects"), _PROJECT_NAME):
+        for run in _named(project, _RUN_NAME):
+            log = os.path.join(run, "log.jsonl")
             with contextlib.suppress(OSError):
-                if os.path.getmtime(os.path.join(run, "log.jsonl")) < oldest:
+                if os.path.getmtime(log if os.path.exists(log) else run) < oldest:
                     shutil.rmtree(run)
-    for marker in _entries(os.path.join(state_folder(), "sessions")):
+    for marker in _named(os.path.join(state_folder(), "sessions"), _MARKER_NAME):
         with contextlib.suppress(OSError):
-            if os.path.getmtime(marker) < oldest:
+            if os.path.getmtime(marker) < oldest and _holds_a_marker(marker):
                 os.unlink(marker)
+
+
+def _named(folder: str, pattern: str) -> list[str]:
+    return [
+        path for path in _entries(folder) if re.fullmatch(pattern, os.path.basename(path)) and not os.path.islink(path)
+    ]
+
+
+def _holds_a_marker(path: str) -> bool:
+    with open(path, "rb") as file:
+        return bool(re.match(_MARKER_TEXT, file.read(100)))
 
 
 def _entries(folder: str) -> list[str]:

@@ -5,6 +5,7 @@ from click.testing import CliRunner
 
 from rebut.cli import main
 from tests.support.installs import put, settings_of, tree
+from tests.support.repos import make_repo
 
 
 @pytest.fixture
@@ -70,3 +71,21 @@ def test_an_uninstall_that_finds_nothing_points_to_the_users_install(project, ho
         f"rebut is not installed in {project}/.claude.",
         f"It is in {home}/.claude: add --user to remove that.",
     ]
+
+
+@pytest.mark.parametrize("pattern", ["runs/", "core", "store/\n*.sh\nprotocols"])
+def test_a_clone_gets_the_whole_install_whatever_folder_names_git_ignores(tmp_path, pattern):
+    repo = make_repo(tmp_path / "repo", {".gitignore": f"{pattern}\n"})
+    assert "git ignores" not in rebut("install", "--project", repo.path).output
+    put(repo.root, "hooks/rebut/rebut_referee/__pycache__/text.cpython-39.pyc", "")
+    repo.commit()
+    repo.git("clone", "--quiet", ".", str(tmp_path / "clone"))
+    assert rebut("install", "--check", "--project", str(tmp_path / "clone")).exit_code == 0
+    assert ".pyc" not in repo.git("ls-files")
+
+
+@pytest.mark.parametrize(("pattern", "named"), [("hooks/", True), ("agents", True), (".claude/", False)])
+def test_a_part_of_the_install_that_git_still_ignores_is_named(tmp_path, pattern, named):
+    repo = make_repo(tmp_path / "repo", {".gitignore": f"{pattern}\n"})
+    for options in ([], [], ["--check"]):
+        assert (f"git ignores .claude/{pattern}" in rebut("install", "--project", repo.path, *options).output) is named
