@@ -7,7 +7,7 @@ from rebut.layout import Files, Layout
 from rebut.render.definitions import agent_files, command_files, skill_files
 from rebut.render.hooks import hook_files, hook_settings
 from rebut.render.journal import journal_files
-from rebut.render.templating import as_json
+from rebut.render.templating import MARK, as_json
 from rebut.sources.diagnostics import SourceError
 from rebut.validation.bundle import check_bundle
 from rebut_referee import __version__
@@ -39,6 +39,6 @@ def _plugin_files(library: Library) -> Files:
         ".claude-plugin/marketplace.json": as_json(
             {"name": name, "description": description, "owner": {"name": author}, "plugins": [listing]}
         ),
-        "hooks/hooks.json": as_json({"hooks": hook_settings(Layout.PLUGIN)}),
+        "hooks/hooks.json": as_json({"description": MARK, "hooks": hook_settings(Layout.PLUGIN)}),
         "settings.json.example": as_json(_EXAMPLE_SETTINGS),
     }

@@ -49,7 +49,9 @@ def _skill(protocol: Protocol, library: Library) -> Files:
         {"disable-model-invocation": True} if skill.get("user_only") else {}
     )
     files = {"SKILL.md": render("skill.md.j2", fields=fields, references=references)}
-    files.update({f"references/{name}": library.references[name].replace(b"\r\n", b"\n") for name in references})
+    for name in references:
+        mark = f"<!-- {MARK} -->\n" if name.endswith(".md") else ""
+        files[f"references/{name}"] = mark.encode() + library.references[name].replace(b"\r\n", b"\n")
     files["references/protocol.md"] = manual(protocol, library)
     if "codex" in skill:
         policy = {"allow_implicit_invocation": not skill.get("user_only", False)}

@@ -2,7 +2,7 @@
 
 from rebut.compiler.library import Library
 from rebut.layout import Files, Layout
-from rebut.render.templating import as_json_by_line, render
+from rebut.render.templating import MARK, as_json_by_line, render
 from rebut.shipped import REFEREE
 from rebut_referee.core.data import Json
 
@@ -59,6 +59,7 @@ def hook_files(library: Library, layout: Layout) -> Files:
         for each in protocols
     ]
     bundle = {
+        "generated": MARK,
         "version": 1,
         "agent_prefix": layout.agent_prefix,
         "commands": commands,
@@ -69,10 +70,11 @@ def hook_files(library: Library, layout: Layout) -> Files:
         "launch.sh": render("launch.sh.j2", layout=layout.value, names=["rebut", *commands]),
         "referee.py": render("referee.py.j2", layout=layout.value, in_plugin=layout is Layout.PLUGIN),
         "bundle.json": as_json_by_line(bundle),
-        **{f"protocols/{protocol.name}.json": as_json_by_line(protocol.compiled) for protocol in protocols},
     }
+    for protocol in protocols:
+        files[f"protocols/{protocol.name}.json"] = as_json_by_line({"generated": MARK, **protocol.compiled})
     if layout is not Layout.PLUGIN:
-        files[".gitattributes"] = b"# A shell cannot read launch.sh with CRLF line ends.\n* text eol=lf\n"
+        files[".gitattributes"] = f"# {MARK}\n# A shell cannot read launch.sh with CRLF.\n* text eol=lf\n".encode()
         files[".gitignore"] = _GITIGNORE
         files.update(
             {path.relative_to(REFEREE.parent).as_posix(): path.read_bytes() for path in sorted(REFEREE.rglob("*.py"))}
