@@ -75,8 +75,10 @@ class Pull:
         return files
 
     def add_review(self, body, author=US, state="COMMENTED"):
-        self.reviews.append(self._hub.post(body, author, self.url) | {"state": state})
-        return self.reviews[-1]
+        review = self._hub.post(body, author, self.url)
+        review["state"] = state
+        self.reviews.append(review)
+        return review
 
     def add_thread(self, body, author=US, path="README.md", line=1, side="RIGHT", start_line=None, start_side=None):
         posts = [self._hub.post(body, author, self.url)]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 import click
 
+from rebut.reports.logs import inert
 from rebut_referee import __version__
 from rebut_referee.errors import RefusalError
 
@@ -25,6 +26,7 @@ COMMANDS = {
     "apply": "Apply the edits that a run kept as a diff.",
     "undo": "Take a run's edits back.",
     "dismiss": "Keep a finding from blocking until its quoted text changes.",
+    "comment": "Post a run's result on a pull request.",
     "new": "Start a protocol of your own.",
     "explain": "Show a protocol's flow, briefs and cost.",
     "validate": "Check specs, a bundle or a settings file.",
@@ -93,7 +95,7 @@ class LazyGroup(click.Group):
 
 
 def _leave(status: int, message: str) -> NoReturn:
-    click.echo(message, err=True)
+    click.echo(inert(message), err=True)
     sys.exit(status)
 
 

@@ -5,6 +5,7 @@ import time
 from contextlib import suppress
 from typing import TextIO
 
+from rebut.reports.logs import inert
 from rebut_referee.core.tasks import Task
 from rebut_referee.text import one_line
 
@@ -18,7 +19,7 @@ class Progress:
         self._started = time.monotonic()
 
     def say(self, line: str) -> None:
-        self._write(f"{_ERASE_LINE * self._live}{one_line(line)}\n")
+        self._write(f"{_ERASE_LINE * self._live}{inert(one_line(line))}\n")
 
     def event(self, task: Task, what: str) -> None:
         self.say(f"{self._clock()} {task.seat} ({task.step['id']}) {what}")

@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from rebut.reports import wording
 from rebut.reports.excerpts import excerpt
+from rebut.reports.logs import inert_html
 from rebut_referee import __version__
 from rebut_referee.core.data import Json
 from rebut_referee.core.summary import ran_on
@@ -38,7 +39,7 @@ def render(result: Json) -> str:
     pages.globals.update(wording=wording, version=__version__)
     span = max([0.001, *(call["end"] or call["start"] * 1.1 for call in result["calls"])])
     bars = [_bar(call, span) for call in result["calls"]]
-    return printable(pages.get_template("page.html.j2").render(result=result, bars=bars, span=span))
+    return inert_html(printable(pages.get_template("page.html.j2").render(result=result, bars=bars, span=span)))
 
 
 def _prose(text: str) -> Markup:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from rebut.reports import wording
-from rebut.reports.github import block, cell, code, text
+from rebut.reports.gfm import block, cell, code, text
+from rebut.reports.logs import inert
 from rebut_referee.core.data import Json
 from rebut_referee.core.summary import place_of, ran_on
 from rebut_referee.text import counted, one_line
@@ -14,28 +15,35 @@ _LONGEST_QUOTE = 800
 
 
 def render(result: Json) -> str:
-    """What does not fit is left out whole, the least important first."""
+    return inert(within(result, ROOM, set()))
+
+
+def within(result: Json, room: int, elsewhere: set[str]) -> str:
+    """What does not fit is left out whole, the least important first.
+
+    A finding whose id is in `elsewhere` has a comment of its own, and gets one line here.
+    """
     still_open, settled = wording.open_and_settled(result)
     remarks, sections = wording.remarks_and_sections(result)
     top, bottom = [_verdict(result), _notes(result)], _seats(result)
     body = [
         *map(_section, remarks),
-        *map(_finding, still_open),
+        *(f"- {in_a_line(each)}" if each["id"] in elsewhere else _finding(each) for each in still_open),
         *map(_section, sections),
         *(part for edit in result["edits"] for part in _edit(edit)),
-        _folded(counted(len(settled), "settled finding"), _bullets([_settled(each) for each in settled])),
+        _folded(counted(len(settled), "settled finding"), _bullets([in_a_line(each) for each in settled])),
         _folded(f"{len(result['gone'])} gone since the last run", _bullets([text(e["title"]) for e in result["gone"]])),
     ]
-    kept = list(_fitted(body, ROOM - sum(map(_size, [*top, bottom]))))
+    kept = list(fitted(body, room - sum(map(_size, [*top, bottom]))))
     cut = "" if kept == body else _omissions(result, kept[len(remarks) :][: len(still_open)].count(""))
     return "\n\n".join(filter(None, [*top, *kept, cut, bottom])) + "\n"
 
 
 def _size(part: str) -> int:
-    return len(part.encode()) + 2
+    return len(inert(part).encode()) + 2
 
 
-def _fitted(parts: list[str], room: int) -> Iterator[str]:
+def fitted(parts: list[str], room: int) -> Iterator[str]:
     for part in parts:
         fits = _size(part) <= room
         room -= _size(part) if fits else 0
@@ -67,14 +75,25 @@ def _folded(summary: str, body: str) -> str:
 
 
 def _finding(finding: Json) -> str:
-    paragraphs = [
+    return "\n\n".join(paragraphs(finding))
+
+
+def paragraphs(finding: Json, skipped_quotes: int = 0) -> list[str]:
+    quotes = finding["evidence"][skipped_quotes:]
+    parts = [
         f"### {text(finding['id'])}: {text(finding['title'], 200)}",
         f"{text(' · '.join(wording.marks(finding)))} · raised by {text(finding['seat'])}",
-        *(f"{code(place_of(quote))}\n{block(_shortened(quote['quote']))}" for quote in finding["evidence"]),
+        *(f"{code(place_of(quote))}\n{block(_shortened(quote['quote']))}" for quote in quotes),
         *(f"**{text(label)}:** {text(claim)}" for label, claim in wording.facts(finding)),
         _bullets([_answer(answer) for answer in finding["history"]]),
     ]
-    return "\n\n".join(filter(None, paragraphs))
+    return list(filter(None, parts))
+
+
+def patch_block(patch: Json) -> str:
+    removed = [f"-{line}" for line in patch["old"].splitlines()]
+    added = [f"+{line}" for line in patch["new"].splitlines()]
+    return block("\n".join([*removed, *added]), "diff")
 
 
 def _shortened(quote: str) -> str:
@@ -87,7 +106,7 @@ def _answer(answer: Json) -> str:
     return f"{text(answer['seat'])} ({text(wording.act(answer))}){': ' if said else ''}{said}"
 
 
-def _settled(finding: Json) -> str:
+def in_a_line(finding: Json) -> str:
     places = "".join(f", {code(place_of(quote))}" for quote in finding["evidence"][:1])
     line = (
         f"**{text(finding['id'])}** ({text(', '.join(wording.marks(finding)))}{places}): {text(finding['title'], 200)}"

@@ -6,6 +6,7 @@ import re
 from urllib.parse import quote as url_quote
 
 from rebut.reports import wording
+from rebut.reports.logs import inert_json
 from rebut_referee import __version__
 from rebut_referee.core.data import Json
 from rebut_referee.core.evidence import UNNAMED, squeezed
@@ -34,7 +35,7 @@ def render(result: Json) -> str:
     if kept := [edit for edit in result["edits"] if edit["state"] != "applied"]:
         run["properties"]["edits"] = kept
     log = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
-    return json.dumps(log, indent=2) + "\n"
+    return inert_json(log)
 
 
 def _rules(result: Json) -> list[Json]:

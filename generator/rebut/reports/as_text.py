@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Iterable, Iterator
 
 from rebut.reports import wording
+from rebut.reports.logs import inert
 from rebut_referee.core.data import Json
 from rebut_referee.core.summary import place_of, ran_on
 from rebut_referee.text import one_line, printable
@@ -25,13 +26,13 @@ def render(result: Json) -> str:
         _listed("Notes", wording.notes(result)),
         _seats(result),
     ]
-    return "\n\n".join("\n".join(part) for part in parts if part) + "\n"
+    return inert("\n\n".join("\n".join(part) for part in parts if part) + "\n")
 
 
 def aligned(rows: list[list[str]]) -> list[str]:
     rows = [[one_line(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    return [inert("  ".join(map(str.ljust, row, widths)).rstrip()) for row in rows]
 
 
 def _verdict(result: Json) -> list[str]:

@@ -1,13 +1,18 @@
-"""Each format is the `render` of the module named after it, imported on use."""
+"""The formats, by the names that `--format` takes."""
 
-import importlib
-
+from rebut.reports import as_html, as_json, as_markdown, as_sarif, as_text
 from rebut_referee.core.data import Json
 
-FORMATS = ("text", "json", "markdown", "sarif", "html")
+_RENDERERS = {
+    "text": as_text.render,
+    "json": as_json.render,
+    "markdown": as_markdown.render,
+    "sarif": as_sarif.render,
+    "html": as_html.render,
+}
+FORMATS = tuple(_RENDERERS)
 
 
 def render(result: Json, format: str) -> str:  # noqa: A002
     """The whole report, ending in a line break. Write it as UTF-8."""
-    report: str = importlib.import_module(f"rebut.reports.as_{format}").render(result)
-    return report
+    return _RENDERERS[format](result)

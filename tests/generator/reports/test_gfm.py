@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rebut.reports import github
+from rebut.reports import gfm
 from tests.support.results import on_github
 
 PIECES = [*'`\\|*_~[]()<>!#&;:-+=.,"@$ \n1a', "``", "```", "www.a.io", "http://a.io", "a@b.io", "&#64;", "<b>", "1. "]
@@ -27,12 +27,12 @@ def ink(text):
     ],
 )
 def test_what_github_would_act_on_becomes_code(given_text, written):
-    assert github.text(given_text) == written
+    assert gfm.text(given_text) == written
 
 
 @given(words)
 def test_any_text_is_one_paragraph_of_the_same_words(value):
-    page = on_github(github.text(value))
+    page = on_github(gfm.text(value))
     assert page.tags <= {"p", "code"}
     assert ink(page.text()) == ink(value)
     assert "@" not in page.text(outside=["code"])
@@ -40,12 +40,12 @@ def test_any_text_is_one_paragraph_of_the_same_words(value):
 
 @given(words)
 def test_any_text_stays_in_its_cell(value):
-    page = on_github(f"| A | B |\n|---|---|\n| {github.cell(value)} | end |")
+    page = on_github(f"| A | B |\n|---|---|\n| {gfm.cell(value)} | end |")
     assert page.tags <= {"table", "thead", "tbody", "tr", "th", "td", "code"}
     assert ink(page.text()) == f"AB{ink(value)}end"
 
 
 @given(words)
 def test_any_text_stays_in_its_block(value):
-    page = on_github(f"{github.block(value)}\n\nend")
+    page = on_github(f"{gfm.block(value)}\n\nend")
     assert (page.text(within="code"), page.text(within="p")) == (value.removesuffix("\n") + "\n", "end")

@@ -1,0 +1,1 @@
+"""A result as a review on a pull request, and the findings that such a review carries."""
