@@ -4,28 +4,34 @@ import os
 import re
 from pathlib import Path
 
+from rebut.headless.gateways import check_gateway
 from rebut.sources.documents import load_json
 from rebut_referee.core.data import Json
 from rebut_referee.core.operations import field, items
+from rebut_referee.project.skills import claude_home
 from rebut_referee.store.folders import state_folder
 
 _PROJECT_SETTINGS = (".claude/settings.json", ".claude/settings.local.json")
 
 
 def seat_settings(project: str) -> Json:
+    """Refuses a project whose settings cannot be read, or that has a gateway which the user has not chosen."""
+    project_settings = {name: _read(Path(project, name), name) for name in _PROJECT_SETTINGS}
+    user_file = Path(claude_home(), "settings.json")
+    check_gateway(project_settings, _read(user_file, str(user_file)))
+    rules = [rule for settings in project_settings.values() for rule in _denials(settings)]
     return {
         "disableAllHooks": True,
         "autoMemoryEnabled": False,
         # Otherwise an "@path" in the target would put that file in the prompt, from outside the project too.
         "env": {"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1"},
-        "permissions": {"deny": [*_records(), *_project_rules(Path(project))]},
+        "permissions": {"deny": [*_records(), *rules]},
     }
 
 
 def _records() -> list[str]:
     """Where the other seats' reports can be read."""
-    claude_home = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
-    folders = (state_folder(), os.path.join(claude_home, "projects"))
+    folders = (state_folder(), os.path.join(claude_home(), "projects"))
     spellings = dict.fromkeys(spell(folder) for folder in folders for spell in (os.path.abspath, os.path.realpath))
     return [f"Read(/{_literal(folder)}/**)" for folder in spellings]
 
@@ -34,10 +40,16 @@ def _literal(path: str) -> str:
     return re.sub(r"[\[\]\\]", "?", path)
 
 
-def _project_rules(project: Path) -> list[str]:
-    """Nobody is there to ask, so an `ask` rule denies. A file that cannot be read stops the run."""
-    files = [name for name in _PROJECT_SETTINGS if (project / name).is_file() and (project / name).stat().st_size]
-    permissions = [field(load_json(project / name, name).data, "permissions") for name in files]
-    rules = [rule for each in permissions for kind in ("deny", "ask") for rule in items(field(each, kind))]
+def _read(path: Path, label: str) -> Json:
+    if not path.is_file() or not path.read_bytes().strip():
+        return {}
+    settings = load_json(path, label).data
+    return settings if isinstance(settings, dict) else {}
+
+
+def _denials(settings: Json) -> list[str]:
+    """Nobody is there to ask, so an `ask` rule denies."""
+    permissions = settings.get("permissions")
+    rules = [*items(field(permissions, "deny")), *items(field(permissions, "ask"))]
     # In a project's settings "/x" starts at the project; in ours only "./x" does.
     return [re.sub(r"^(\w+)\(/(?!/)", r"\1(./", rule) for rule in rules if isinstance(rule, str)]

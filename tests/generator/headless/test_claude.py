@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from tests.support.headless import eventually, shell
-from tests.support.scripted_model import call
+from tests.support.scripted_model import call, serve
 from tests.support.scripts import PLAN_PATH, debate, opinion, script_for
 
 pytestmark = pytest.mark.host
@@ -79,6 +79,27 @@ def test_project_settings_that_cannot_be_read_stop_the_run(home, repo):
         done = sh.run(*REVIEW)
     assert (done.returncode, sh.requests) == (2, [])
     assert done.stderr.startswith(".claude/settings.json:1:")
+
+
+def test_a_projects_gateway_is_neither_passed_by_nor_trusted_until_the_user_chooses(home, project):
+    with (
+        serve(lambda _: json.dumps(opinion())) as (gateway, through),
+        shell(home, project, script_for("second-opinion", review=opinion()), claude=True) as sh,
+    ):
+        settle(project, env={"ANTHROPIC_BASE_URL": gateway})
+        refused = sh.run(*REVIEW)
+        assert (refused.returncode, len(sh.requests), len(through)) == (2, 0, 0)
+        sh.result(*REVIEW, status=0, env={**sh.env, "REBUT_IGNORE_PROJECT_GATEWAY": "1"})
+        assert (len(sh.requests), len(through)) == (1, 0)
+        settle(home, env={"ANTHROPIC_BASE_URL": gateway + "/"})
+        sh.result(*REVIEW, status=0)
+        assert (len(sh.requests), len(through)) == (1, 1)
+    assert refused.stderr == (
+        "error: .claude/settings.json routes the API with ANTHROPIC_BASE_URL, "
+        "and seats take no route from a project's files\n"
+        "hint: if you trust it with your key, export ANTHROPIC_BASE_URL with that value; "
+        "to go round it, set REBUT_IGNORE_PROJECT_GATEWAY=1\n"
+    )
 
 
 def test_a_mention_in_the_target_attaches_no_file(home, repo, tmp_path):
