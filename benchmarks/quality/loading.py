@@ -1,6 +1,5 @@
-"""A case: a small project, the file in it to review, and that file's known defects."""
+"""A case: a change or a document to review, and its known defects."""
 
-import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,39 +7,50 @@ import click
 import jsonschema_rs
 import yaml
 
-_PLACE = r"^(.+):([0-9]+)(?:-([0-9]+))?$"
-
-
-def _list_of(item: object, least: int = 1) -> object:
-    return {"type": "array", "items": item, "minItems": least}
-
-
-def _record(**fields: object) -> dict[str, object]:
-    return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
-
-
+HALVES = ("tune", "report")
 _TEXT = {"type": "string", "minLength": 1}
-_DEFECT = _record(about=_TEXT, places=_list_of({"type": "string", "pattern": _PLACE}), mentions=_list_of(_TEXT))
-_CASE = _record(version={"const": 1}, labels=_TEXT, target=_TEXT, defects=_list_of(_DEFECT, 0))
+_TEXTS = {"type": "array", "items": _TEXT}
+_COMMIT = {"type": "string", "pattern": "^[0-9a-f]{40}$"}
+_DEFECT = {
+    "type": "object",
+    # Version 1 matched by `places` and `mentions`. Its cases still open, and the judge is told the places.
+    "properties": {"about": _TEXT, "fixed_by": _COMMIT, "places": _TEXTS, "mentions": _TEXTS},
+    "required": ["about"],
+    "additionalProperties": False,
+}
+_CASE = {
+    "type": "object",
+    "properties": {
+        "version": {"enum": [1, 2]},
+        "labels": _TEXT,
+        "half": {"enum": list(HALVES)},
+        "repository": _TEXT,
+        "commit": _COMMIT,
+        "only": _TEXTS,
+        "target": _TEXT,
+        "defects": {"type": "array", "items": _DEFECT},
+    },
+    "required": ["version", "labels", "defects"],
+    "dependentRequired": {"repository": ["commit"], "commit": ["repository"]},
+    "additionalProperties": False,
+}
 
 
-class Place(NamedTuple):
-    path: str
-    first: int
-    last: int
-
-
-class Defect(NamedTuple):
-    about: str
-    places: list[Place]
-    mentions: list[str]
+class Origin(NamedTuple):
+    repository: str
+    commit: str
+    only: list[str]
+    """The names at the top of the repository to keep. Empty for all."""
 
 
 class Case(NamedTuple):
     name: str
-    project: Path
-    target: str
-    defects: list[Defect]
+    half: str
+    source: Origin | Path
+    """A commit, or a folder of files."""
+    document: str | None
+    """The file to review. Without one, it is the commit's change."""
+    defects: list[str]
 
 
 def load_cases(folder: Path) -> list[Case]:
@@ -55,14 +65,17 @@ def _load(file: Path) -> Case:
         jsonschema_rs.validate(_CASE, given)
     except (yaml.YAMLError, ValueError) as error:
         raise click.UsageError(f"{file}: {error}") from None
-    defects = [Defect(each["about"], list(map(_place, each["places"])), each["mentions"]) for each in given["defects"]]
-    case = Case(file.parent.name, file.parent / "project", given["target"], defects)
-    for path in (case.target, *(place.path for defect in defects for place in defect.places)):
-        if not (case.project / path).is_file():
-            raise click.UsageError(f"{file}: there is no project/{path}")
-    return case
+    document = given.get("target")
+    source: Origin | Path = file.parent / "project"
+    if "repository" in given:
+        source = Origin(given["repository"], given["commit"], given.get("only", []))
+    elif document is None:
+        raise click.UsageError(f"{file}: give a repository and a commit, or a target in project/")
+    elif not (file.parent / "project" / document).is_file():
+        raise click.UsageError(f"{file}: there is no project/{document}")
+    defects = [_described(defect["about"], defect.get("places", [])) for defect in given["defects"]]
+    return Case(file.parent.name, given.get("half", "report"), source, document, defects)
 
 
-def _place(text: str) -> Place:
-    [(path, first, last)] = re.findall(_PLACE, text)
-    return Place(path, int(first), int(last or first))
+def _described(about: str, places: list[str]) -> str:
+    return f"{about} ({', '.join(places)})" if places else about

@@ -1,4 +1,0 @@
-version: 1
-labels: model-labelled
-target: plan.md
-defects: []
