@@ -221,15 +221,13 @@ def test_a_stopped_review_is_counted_then_resumed_and_then_needs_judging_again(h
         return json.loads((tmp_path / "out/one/once@new/result.json").read_text())
 
     with harness(home, tmp_path) as sh:
-        done = sh.quality("review", "--reviewer=once@new", "--deadline=3s", seat="sleep 600")
+        done = sh.quality("review", "--reviewer=once@new", seat="kill -TERM $PPID; sleep 60")
         assert (done.returncode, "one, once@new: failed: incomplete" in done.stderr) == (1, True)
         stopped = result()["run"]
         sh.quality("judge")
         row = totals(sh.quality("score").stdout)["once@new"]
         assert (row["known bugs found"], row["incomplete"]) == ("0/1 (0%)", "1")
-        # A resumed run has its first deadline again, so this seat must be quick.
-        reply = json.dumps({"findings": [finding("KNOWN", "blocking")]})
-        assert sh.quality("review", "--reviewer=once@new", seat=f"echo '{reply}'").returncode == 0
+        assert sh.quality("review", "--reviewer=once@new").returncode == 0
         assert result()["run"] == stopped
         assert "until `judge` has seen their present reviews: one" in sh.quality("score").stderr
 
