@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rebut.doctor.installs import Install
 from rebut.doctor.notes import Note, ok, problem
+from rebut.install.ignored import ignored_part
 from rebut.install.manifest import digest
 from rebut.install.plan import Write
 from rebut.install.planner import plan_install
@@ -25,6 +26,8 @@ def _in_site(install: Install, site: Site, files: Files) -> Iterator[Note]:
     if plan.stale:
         paths = [change.path for change in plan.changes if isinstance(change, Write)]
         yield problem(f"{install} is stale: {_some(paths) or 'its manifest'}", install.repair)
+    if fault := ignored_part(site, files):
+        yield problem(fault, "commit it with git add --force")
     for kept in plan.kept:
         if kept.incomplete:
             fix = (

@@ -227,3 +227,10 @@ def test_a_state_folder_that_cannot_be_made_is_found(installed, monkeypatch):
     monkeypatch.setenv("REBUT_STATE_DIR", str(installed / "calc.py/state"))
     fix = "fix: set REBUT_STATE_DIR to a folder that you can write to"
     assert complaints() == (1, [f"problem run logs cannot be written to {installed}/calc.py/state", fix])
+
+
+def test_a_part_of_the_install_that_git_ignores_is_named(installed):
+    (installed / ".gitignore").write_text("commands/\n")
+    status, lines = complaints()
+    assert (status, lines[1]) == (1, "fix: commit it with git add --force")
+    assert lines[0].startswith("problem git ignores .claude/commands/")
