@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -10,13 +11,31 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+MEMORY = "/dev/shm"
+ROOM_BYTES = 4_000_000_000
+
+
+def pytest_configure():
+    # A background job ignores Ctrl-C, and so would every program that a test starts and then interrupts.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    # On a disk, making, syncing and deleting the tests' files takes longer than the tests do.
+    if "TMPDIR" not in os.environ and _is_roomy_and_runs_programs(MEMORY):
+        os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", MEMORY)
+
+
+def _is_roomy_and_runs_programs(folder):
+    if not os.access(folder, os.W_OK):
+        return False
+    found = os.statvfs(folder)
+    return found.f_bavail * found.f_frsize > ROOM_BYTES and not found.f_flag & os.ST_NOEXEC
+
 
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     """Every test gets an empty home, and none of the caller's Claude Code, git or rebut settings."""
     folder = tmp_path_factory.mktemp("home")
     for name in list(os.environ):
-        if name.startswith(("CLAUDE", "ANTHROPIC", "REBUT_", "XDG_", "GIT_")):
+        if name.startswith(("CLAUDE", "ANTHROPIC", "REBUT_", "XDG_", "GIT_", "PYTHONDONTWRITEBYTECODE")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")

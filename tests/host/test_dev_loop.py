@@ -8,9 +8,11 @@ from tests.support.scripts import CHANGE, FILES, Script, quote
 pytestmark = pytest.mark.host
 DONE = {"status": "done", "summary": "It adds now."}
 ORDINARY = ["Bash(python3:*)", "Edit"]
+# Without -B, Python would reuse its byte code after an edit that keeps the file's size, made within the same second.
+CHECK = "python3 -B check.py"
 
 
-def command(check="python3 check.py"):
+def command(check=CHECK):
     return f'/dev-loop add-cache 1.1 --check "{check}"'
 
 
@@ -50,7 +52,7 @@ def test_work_that_fails_its_check_is_fixed_by_the_same_seat_and_passes(start, p
     assert (project / CHANGE / "tasks.md").read_text() == "- [x] 1.1 Make add() add\n- [ ] 1.2 Document it\n"
 
 
-@pytest.mark.parametrize("check", ["python3 check.py", "grep -q plus calc.py", "diff calc.py check.py"])
+@pytest.mark.parametrize("check", [CHECK, "grep -q plus calc.py", "diff calc.py check.py"])
 def test_a_claim_of_success_fails_while_the_check_exits_1(start, project, check):
     claude = start(implementing(DONE))
     claude.permit(allow=ORDINARY)

@@ -22,6 +22,7 @@ from tests.support.obedient import BRIEF, CALL
 from tests.support.scripts import CASE, PLAN_PATH, Turn, critique, script_for
 from tests.support.shared import ROOT
 
+pytestmark = pytest.mark.search
 _OUR_COMMANDS = r"echo received|cat [^\s;&|<>$`]+"
 
 

@@ -16,6 +16,7 @@ from tests.properties.cast import COMMANDS
 from tests.properties.machine import histories
 from tests.properties.oracle import BrokenPromise
 
+pytestmark = pytest.mark.search
 HISTORIES = int(os.environ.get("HISTORIES", "200"))
 SEED = int(os.environ.get("HISTORIES_SEED", "0"))
 ENDINGS = ["clear", "not clear", "incomplete", "cancelled", "never opened"]
