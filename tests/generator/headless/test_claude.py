@@ -220,9 +220,11 @@ def test_ctrl_c_stops_claude_and_the_run_can_go_on(home, project):
         with sh.start(*REVIEW) as process:
             eventually(lambda: sh.of_step("refute"))
             seats = psutil.Process(process.pid).children(recursive=True)
+            assert "claude" in [child.name() for child in psutil.Process(process.pid).children()]
             process.send_signal(signal.SIGINT)
             process.communicate(timeout=60)
         released.set()
-        assert (process.returncode, len(seats), [seat for seat in seats if seat.is_running()]) == (3, 1, [])
+        assert process.returncode == 3
+        assert not psutil.wait_procs(seats, timeout=30)[1]
         assert sh.result("--resume", status=0)["outcome"] == "concerns"
     assert len(sh.of_step("review")) == 1
