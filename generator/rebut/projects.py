@@ -5,12 +5,11 @@ import time
 from pathlib import Path
 
 from rebut.install.site import project_around
-from rebut_referee.core.data import Json
+from rebut_referee.core.records import Result
 from rebut_referee.core.result import result_of
 from rebut_referee.errors import RefusalError
 from rebut_referee.store.folders import run_folders
-from rebut_referee.store.log import read_ledger
-from rebut_referee.store.recall import DAMAGE
+from rebut_referee.store.log import DAMAGE, read_ledger
 
 
 def current_project() -> str:
@@ -30,12 +29,13 @@ def _up_to_the_root(start: Path) -> list[Path]:
     return folders[: folders.index(root) + 1]
 
 
-def read_result(folder: str) -> Json:
+def read_result(folder: str) -> Result:
     try:
         ledger = read_ledger(folder)
         if ledger.status == "running" and ledger.overdue(time.time()):
             # Its conversation has gone, so no hook will come to say so.
-            ledger.add({"event": "ended", "at": ledger.expiry, "status": "incomplete", "why": "its deadline passed"})
+            why, at = "its deadline passed", ledger.expiry
+            ledger.add({"event": "ended", "at": at, "status": "incomplete", "why": why, "changed": [], "final": False})
         return result_of(ledger)
     except DAMAGE as error:
         raise RefusalError(

@@ -138,7 +138,7 @@ def test_only_the_marked_table_of_the_readme_is_kept_current(root):
     assert (build("--check")[0], build()[1][0], build("--check")[0]) == (1, "wrote: README.md", 0)
     lines = readme.read_bytes().decode().split("\r\n")
     assert lines[:4] == ["# Mine", "<!-- protocols -->", "", "| For | Type | Most calls |"]
-    assert lines[6].endswith("| [`/debate`](docs/protocols/debate.md) | 5 |")
+    assert lines[6].endswith("| [`/debate`](docs/protocols/debate.md) | 6 |")
     assert lines[-3:] == ["", "<!-- /protocols -->", "More"]
 
 

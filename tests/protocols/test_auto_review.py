@@ -7,13 +7,12 @@ from hypothesis import strategies as st
 
 from rebut_referee.core.edits import plan_changes
 from rebut_referee.core.flow import Flow
-from rebut_referee.core.ledger import Ledger
 from rebut_referee.markdown.outline import sections_titled
 from rebut_referee.store.folders import find_run
 from rebut_referee.store.log import read_ledger
 from tests.support.conversation import DIES, Conversation
 from tests.support.markdown import hostile, reference_headings
-from tests.support.protocols import calls, install_skill, play, read, section, turns, verdict
+from tests.support.protocols import calls, install_skill, play, read, replayed, section, turns, verdict
 from tests.support.scripts import PLAN, PLAN_PATH, PROPOSAL, command_for, script_for
 
 FRONT = "---\ntitle:   'Cache'\nstatus: planning # by hand\ntags: [a,b]\n---\n"
@@ -78,7 +77,7 @@ def test_decisions_keep_their_bytes_whatever_the_seats_return(repo, project, aft
             values[f"critique/simplifier/{turn}"] = {"proposals": []}
             values[f"reconcile/orchestrator/{turn}"] = {"send_back": [{"id": f"AR{2 * turn - 1}", "why": words}]}
         events = [{"event": "finished", "task": task, "value": value} for task, value in values.items()]
-        (change,) = plan_changes(Flow(Ledger([opening, *events])))
+        (change,) = plan_changes(Flow(replayed(opening, events)))
         text = change["after"]
         assert [text[each.start : each.end] for each in sections_titled(text, "Decisions")] == [DECISIONS]
         found = titles(text)

@@ -25,15 +25,20 @@ def test_it_writes_only_its_report_and_patches_wait_for_apply(repo, project):
     talk = play(project, "battle-test", attack=ATTACK, defend=CONCEDED)
     assert verdict(talk) == ("patch-first", False)
     assert repo.git("status", "--short").split("\n") == [f"?? {REPORT}", f"?? {CHANGE}/journal.jsonl"]
+    points = "\n  - What fails: A month of sign-ins exhausts memory.\n  - Quote: “One lock guards the whole map.”\n"
+    points += "  - Falsifier: Soak it.\n"
     assert read(project, REPORT).split("\n\n") == [
         f"# Battle test: add-cache — {today()}",
         "Verdict: **Patch first**",
         *("## Surviving critiques", "None."),
         "## Conceded patches",
-        f"- **C1: One lock is slow** In {DESIGN}, replace “One lock guards” with “Stripes guard”",
-        *("## Future work", "- **C2 (watch): No shards** When it grows."),
+        (
+            f"- **C1 (major, pending): One lock is slow**{points}"
+            "  - Proposed: Replace “One lock guards” with “Stripes guard”\n  - Last word (adversary): It mends it."
+        ),
+        *("## Future work", f"- **C2 (watch, future): No shards**{points}  - Last word (defender): When it grows."),
         *("## Recommendation", "Settle the open points before you build."),
-        "The conceded patches wait for `/rebut apply`.\n",
+        "The conceded patches that hold wait for `/rebut apply`.\n",
     ]
     talk.type("/rebut apply")
     assert read(project, DESIGN) == "# Design\n\nStripes guard the whole map.\n"
@@ -60,9 +65,9 @@ def test_the_specs_are_context_to_quote_but_not_to_patch(repo, project):
     assert (dispositions(talk), [edit["path"] for edit in talk.result["edits"]]) == ({"C1": "pending"}, [REPORT])
 
 
-def test_an_eleventh_critique_is_sent_back(project):
-    talk = play(project, "battle-test", attack=({"critiques": ATTACK["critiques"][:1] * 11}, {"critiques": []}))
-    assert "a list of 0 to 10 entries" in turns(talk, "attack")[1]
+def test_ten_critiques_are_asked_for_and_an_eleventh_is_not_lost(project):
+    talk = play(project, "battle-test", attack={"critiques": ATTACK["critiques"][:1] * 11})
+    assert ("at most 10" in turns(talk, "attack")[0], len(dispositions(talk))) == (True, 11)
 
 
 @pytest.mark.parametrize(("tasks", "warned"), [("- [ ] 1.1 A\n", False), ("- [X] 1.1 A\r\n", True), (None, False)])

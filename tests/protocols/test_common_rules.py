@@ -12,8 +12,8 @@ from tests.support.scripts import PLAN_PATH, REVIEWS
 
 
 @pytest.mark.parametrize("protocol", REVIEWS)
-def test_every_brief_states_goal_non_goals_inputs_report_and_how_to_say_it_is_blocked(project, protocol):
-    parts = r"# Goal\n\S.*\nNot your job: \S.*\n# Inputs\n.*\n# Report\n.*\{\"blocked\": \"why\"\}"
+def test_every_brief_states_goal_inputs_report_and_how_to_say_it_is_blocked(project, protocol):
+    parts = r"# Goal\n\S.*\n# Inputs\n.*\n# Report\n.*\{\"blocked\": \"why\"\}"
     briefs = play(project, protocol).briefs
     assert {(bool(BRIEF.match(brief)), bool(re.search(parts, brief, re.DOTALL))) for brief in briefs} == {(True, True)}
 

@@ -64,8 +64,8 @@ def overruling(word, evidence):
         ("blocking", "accept", refuting(INVENTED), "accepted", ("blocked", False)),
         ("blocking", "unresolved", STANDING, "unresolved", ("blocked", False)),
         ("blocking", "reject", None, "rejected", ("clear", True)),
-        ("material", "accept", None, "accepted", ("concerns", True)),
-        ("material", "unresolved", STANDING, "unresolved", ("concerns", True)),
+        ("material", "accept", None, "accepted", ("concerns", False)),
+        ("material", "unresolved", STANDING, "unresolved", ("concerns", False)),
         ("material", "unresolved", refuting(ACCEPTED), "refuted", ("clear", True)),
     ],
 )
@@ -77,8 +77,8 @@ def test_a_finding_of_one_critic_alone_is_ruled_on_and_kept(project, severity, r
 
 def test_an_arbiter_that_leaves_out_a_finding_is_sent_back(project):
     talk = council(project, critique__options=raising("material"), arbitrate=ruling(F1="reject"))
-    assert 'exactly one object for each "id" of ["F1", "F2"]' in turns(talk, "arbitrate")[1]
-    assert (verdict(talk), dispositions(talk)) == ((None, False), {"F1": "open", "F2": "open"})
+    assert 'one object for each "id", and lacks ["F2"]' in turns(talk, "arbitrate")[1]
+    assert (verdict(talk), dispositions(talk)) == (("concerns", False), {"F1": "rejected", "F2": "open"})
 
 
 def test_an_unverified_blocker_reaches_the_arbiter_and_is_never_clear(project):
@@ -97,9 +97,9 @@ def test_a_missing_seat_reaches_the_arbiter_and_the_result(project):
 @pytest.mark.parametrize(
     ("seating", "fault"),
     [
-        ([INTENT, BREAKAGE, {**OPTIONS, "owns": ["cost"]}], 'No seat owns "alternatives".'),
-        ([INTENT, BREAKAGE, {**OPTIONS, "owns": ["alternatives", "proof"]}], 'More than one seat owns "proof".'),
-        ([INTENT, BREAKAGE, {**OPTIONS, "replaces": ["domain"]}], 'More than one seat owns "domain".'),
+        ([INTENT, BREAKAGE, {**OPTIONS, "owns": ["cost"]}], 'Exactly one seat must own "alternatives".'),
+        ([INTENT, BREAKAGE, {**OPTIONS, "owns": ["alternatives", "proof"]}], 'Exactly one seat must own "proof".'),
+        ([INTENT, BREAKAGE, {**OPTIONS, "replaces": ["domain"]}], 'Exactly one seat must own "domain".'),
         ([INTENT, BREAKAGE, {**OPTIONS, "name": "arbiter"}], "Each seat needs a name of its own"),
         ([INTENT, BREAKAGE, {**OPTIONS, "question": " "}], "seating[2].question must be text"),
         ([INTENT, BREAKAGE], "seating must be a list of 3 to 5 entries"),
@@ -136,12 +136,35 @@ def test_a_merged_finding_shares_the_fate_of_the_other(project, replies, expecte
 
 
 @pytest.mark.parametrize(
-    "ruled", [{"F1": "F2", "F2": "accept"}, {"F1": "F1", "F2": "accept"}, {"F1": "reject", "F2": "F1"}]
+    "ruled", [{"F1": "F2", "F2": "accept"}, {"F1": "F1", "F2": "accept"}, {"F1": "F2", "F2": "F1"}]
 )
-def test_a_finding_cannot_be_merged_away(project, ruled):
+def test_a_blocker_cannot_be_merged_away(project, ruled):
     talk = council(project, critique__breakage=raising("blocking", "material"), arbitrate=ruling(**ruled))
-    assert "into a finding that is at least as severe" in turns(talk, "arbitrate")[1]
-    assert verdict(talk) == (None, False)
+    assert (verdict(talk), talk.result["findings"][0]["severity"]) == (("blocked", False), "blocking")
+
+
+def test_the_arbiter_advises_even_when_nothing_is_serious(project):
+    talk = council(project, critique__breakage=raising("advisory"))
+    assert (calls(talk)[-1], verdict(talk)) == ("arbitrate/arbiter", ("clear", True))
+
+
+@pytest.mark.parametrize(
+    ("mode", "holds", "outcome"),
+    [("change", True, "clear"), ("change", False, "blocked"), ("propose", True, "blocked")],
+)
+def test_a_patch_settles_its_finding_only_if_it_was_checked(project, mode, holds, outcome):
+    talk = council(project, f"{PLAN_PATH} --mode {mode}", check={"holds": holds, "reason": "I checked."})
+    talk.type("/rebut apply")
+    assert (read(project), verdict(talk)[0]) == (PATCHED, outcome)
+
+
+def test_a_resume_asks_the_missing_critic_and_then_the_arbiter_again(project):
+    talk = council(project, critique__options=(DIES, DIES, raising("material")))
+    paid = calls(talk)
+    talk.run("/rebut resume")
+    again = [call for call in set(calls(talk)) if calls(talk).count(call) > paid.count(call)]
+    assert sorted(again) == ["arbitrate/arbiter", "critique/options", "refute/refuter"]
+    assert (verdict(talk), dispositions(talk)) == (("blocked", False), {"F1": "accepted", "F2": "accepted"})
 
 
 @pytest.mark.parametrize(
@@ -151,15 +174,15 @@ def test_a_finding_cannot_be_merged_away(project, ruled):
             "accept",
             overruling("reject", ACCEPTED),
             "clear",
-            "reject (the lead overruled the arbiter): The plan says so.",
+            "rejected (the lead overruled the arbiter): The plan says so.",
         ),
         (
             "reject",
             overruling("accept", quote()),
             "blocked",
-            "accept (the lead overruled the arbiter): The plan says so.",
+            "accepted (the lead overruled the arbiter): The plan says so.",
         ),
-        ("accept", overruling("reject", INVENTED), "blocked", "accept: I checked."),
+        ("accept", overruling("reject", INVENTED), "blocked", "accepted: I checked."),
     ],
 )
 def test_the_lead_overrules_only_with_evidence_and_in_the_open(project, ruled, overrule, outcome, reason):
@@ -212,7 +235,7 @@ def test_a_target_that_changed_meanwhile_is_reported_and_not_edited(repo, projec
     talk = council(project, f"{PLAN_PATH} --mode change", critique__breakage=meanwhile)
     assert (talk.result["target"]["changed"], read(project)) == ([PLAN_PATH], "Started again.\n")
     assert dispositions(talk) == {"F1": "accepted"}
-    assert f"so the review may be stale: {PLAN_PATH}." in talk.heard[-1]
+    assert f"Changed during the run: {PLAN_PATH}." in talk.heard[-1]
 
 
 def test_companion_skills_go_only_where_they_serve(project, home):

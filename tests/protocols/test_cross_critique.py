@@ -99,10 +99,13 @@ def test_without_two_independent_proposals_it_is_refused(project, frame):
     assert talk.result["headline"].endswith("Run a fresh first round.")
 
 
-@pytest.mark.parametrize("disagreement", ["none", "checkable-fact"])
-def test_with_nothing_to_argue_there_is_no_second_round(project, disagreement):
+@pytest.mark.parametrize(
+    ("disagreement", "expected", "said"),
+    [("none", ("not-needed", True), "Measure it."), ("checkable-fact", ("unresolved", False), "To check: Measure it.")],
+)
+def test_with_nothing_to_argue_there_is_no_second_round(project, disagreement, expected, said):
     talk = cross(project, triage={"disagreement": disagreement, "reason": "Measure it."})
-    assert (verdict(talk), turns(talk, "critique"), shown(talk)) == (("not-needed", True), [], ["Measure it."])
+    assert (verdict(talk), turns(talk, "critique"), shown(talk)) == (expected, [], [said])
 
 
 @pytest.mark.parametrize("mends", [True, False])

@@ -53,7 +53,7 @@ def conceding(project, *responses, line=None, evidence=None):
         ("blocker", concede(new=PATCH["old"]), None, None, "pending", "patch-first"),
         ("major", DEFEND, UPHOLD, None, "surviving", "patch-first"),
         ("major", STALEMATE, None, None, "stalemate", "patch-first"),
-        ("major", FUTURE, None, None, "future", "proceed"),
+        ("major", FUTURE, None, None, "future", "patch-first"),
         ("watch", DEFEND, UPHOLD, None, "surviving", "proceed"),
         ("watch", STALEMATE, None, None, "stalemate", "proceed"),
         ("watch", concede(old="Not in the plan"), None, None, "pending", "patch-first"),
@@ -71,21 +71,62 @@ def test_the_last_word_sets_the_disposition(project, severity, response, rebutta
     )
     assert (dispositions(talk), verdict(talk)) == ({"C1": disposition}, (outcome, outcome == "proceed"))
     later = ["rebut/adversary+"] * bool(rebuttal) + ["reply/defender+"] * bool(reply)
+    later += ["check-patches/adversary+"] * ((reply or response).get("patch", {}).get("old") == PATCH["old"])
     assert calls(talk) == ["attack/adversary", "lens-review/lens", "defend/defender", *later]
 
 
-@pytest.mark.parametrize(("severity", "outcome"), [("blocker", "patch-first"), ("major", "proceed")])
-def test_lens_critiques_and_those_with_bad_evidence_are_not_debated(project, severity, outcome):
-    invented, seen = ({"critiques": [critique(severity=severity, evidence=each)]} for each in (INVENTED, quote()))
-    for attack, lens, found in ((invented, NOTHING, {"C1": "unverified"}), (NOTHING, seen, {"L1": "lens"})):
-        talk = play(project, "debate", attack=attack, lens_review=lens)
-        assert (dispositions(talk), verdict(talk)[0], turns(talk, "defend")) == (found, outcome, [])
+def test_a_lens_critique_is_defended_and_patched_like_any_other(project):
+    lens = {"critiques": [critique(severity="major"), critique("Restarts hurt", "major", ACCEPTED)]}
+    defend, rebut = rows("responses", L1=concede(), L2=DEFEND), rows("rebuttals", L2=WITHDRAW)
+    talk = play(project, "debate", attack=NOTHING, lens_review=lens, defend=defend, rebut=rebut)
+    assert (dispositions(talk), verdict(talk)) == ({"L1": "patched", "L2": "defended"}, ("proceed", True))
 
 
-def test_the_lens_and_the_debaters_are_blind_to_each_other(project):
+def test_the_adversary_cannot_withdraw_a_lens_critique_for_a_defence_that_quotes_nothing(project):
+    defend = rows("responses", L1={**DEFEND, "evidence": INVENTED})
+    lens = {"critiques": [critique(severity="major")]}
+    talk = play(
+        project, "debate", attack=NOTHING, lens_review=lens, defend=defend, rebut=rows("rebuttals", L1=WITHDRAW)
+    )
+    assert (dispositions(talk), verdict(talk)) == ({"L1": "surviving"}, ("patch-first", False))
+
+
+@pytest.mark.parametrize(
+    ("response", "fate", "outcome"), [(concede(), "patched", "proceed"), (DEFEND, "merged", "rework")]
+)
+def test_a_lens_critique_that_repeats_another_is_merged_at_the_graver_severity(project, response, fate, outcome):
+    talk = play(
+        project,
+        "debate",
+        attack={"critiques": [critique(severity="watch")]},
+        lens_review={"critiques": [critique("It fills up")]},
+        defend=rows("responses", C1=response, L1={**STALEMATE, "into": "C1"}),
+        reply=rows("responses", C1=DEFEND),
+    )
+    twin, repeat = talk.result["findings"]
+    assert (twin["severity"], repeat["merged_into"], repeat["disposition"]) == ("blocker", "C1", fate)
+    assert verdict(talk)[0] == outcome
+
+
+def test_a_critique_whose_quote_is_not_found_is_still_debated_and_still_counts(project):
+    attack = {"critiques": [critique(severity="major", evidence=INVENTED)]}
+    talk = play(project, "debate", attack=attack, lens_review=NOTHING)
+    assert '"check": "failed"' in talk.briefs_for("defend")[0]
+    assert (dispositions(talk), verdict(talk)) == ({"C1": "unverified"}, ("patch-first", False))
+
+
+def test_a_patch_that_does_not_hold_stays_pending_with_the_reason(project):
+    talk = play(project, "debate", check_patches=for_each("checks", holds=False, reason="Line 5 says otherwise."))
+    assert (dispositions(talk)["C1"], verdict(talk)) == ("pending", ("patch-first", False))
+    assert read(project).startswith(PLAN)
+    assert PATCH["new"] in talk.briefs_for("check-patches")[0]
+    assert "Line 5 says otherwise." in section(project, REVIEW)
+
+
+def test_the_lens_and_the_adversary_first_read_blind_to_each_other(project):
     talk = play(project, "debate")
-    assert "grows without bound" not in turns(talk, "lens-review")[0]
-    assert [agent for agent in talk.agents.values() if "Nobody sees it fill" in agent] == []
+    assert "grows without bound" not in turns(talk, "lens-review")[-1]
+    assert "Nobody sees it fill" not in turns(talk, "attack")[0]
     assert [call["model"] for call in talk.result["calls"][:3]] == ["opus", "sonnet", "opus"]
 
 
@@ -98,9 +139,9 @@ def test_with_agent_teams_the_seats_are_named_teammates(project, monkeypatch):
     assert talk.type("Keep it.").context.count("CALL TaskStop") == 3
 
 
-def test_a_thirteenth_critique_is_sent_back(project):
-    talk = play(project, "debate", attack=({"critiques": [critique()] * 13}, NOTHING))
-    assert "critiques must be a list of 0 to 12 entries" in turns(talk, "attack")[1]
+def test_a_thirteenth_critique_is_kept(project):
+    talk = play(project, "debate", attack={"critiques": [critique(f"Point {n}", "watch") for n in range(13)]})
+    assert (len(turns(talk, "attack")), "C13" in dispositions(talk)) == (1, True)
 
 
 def test_the_review_lists_each_kind_under_its_heading(project):
@@ -109,22 +150,27 @@ def test_the_review_lists_each_kind_under_its_heading(project):
         project,
         "debate",
         attack={"critiques": [critique(title, "major") for title in titles]},
-        defend=rows("responses", C1=DEFEND, C2=concede(), C3=FUTURE, C4=STALEMATE, C5=DEFEND),
-        rebut=rows("rebuttals", C1=UPHOLD, C5=WITHDRAW),
+        defend=rows("responses", C1=DEFEND, C2=concede(), C3=FUTURE, C4=STALEMATE, C5=DEFEND, L1=DEFEND),
+        rebut=rows("rebuttals", C1=UPHOLD, C5=WITHDRAW, L1=UPHOLD),
     )
-    failure = "A month of sign-ins exhausts memory."
+    points = "\n  - What fails: A month of sign-ins exhausts memory.\n  - Quote: “{}”\n  - Falsifier: Soak it.\n"
+    usual = points.format("Entries never expire")
     assert section(project, REVIEW).split("\n\n") == [
-        "Verdict: **patch-first**. Lens: operability. It runs in production.",
+        "Verdict: **patch-first**. Settle the open points before you build.",
+        "Lens: operability. It runs in production.",
         "### Surviving critiques",
-        f"- **C1 (major): Survives** {failure} Quote: “Entries never expire” Test: Soak it.",
+        f"- **C1 (major, surviving): Survives**{usual}  - Last word (adversary): Checked.",
         "### Patches applied",
-        "- **C2 (major): Patched** at docs/research/x.md:4",
-        "### Lens critiques (not debated)",
-        f"- **L1 (watch): Nobody sees it fill** {failure} Quote: “one in-memory map” Test: Soak it.",
+        "- **C2 (major, patched): Patched** at docs/research/x.md:4",
+        "### Lens critiques",
+        (
+            f"- **L1 (watch, surviving): Nobody sees it fill**{points.format('one in-memory map')}"
+            "  - Last word (adversary): Checked."
+        ),
         "### Future work",
-        "- **C3 (major): Later** Next year.",
+        f"- **C3 (major, future): Later**{usual}  - Last word (defender): Next year.",
         "### Open questions",
-        f"- **C4 (major): Unknown** {failure} To settle it: Soak it.",
+        f"- **C4 (major, stalemate): Unknown**{usual}  - Last word (defender): Nobody knows.",
         "Critiques defended and withdrawn: 1.",
     ]
     assert talk.heard[-1].endswith("Ask whether to keep the edits; /rebut undo takes them back.")
@@ -132,7 +178,7 @@ def test_the_review_lists_each_kind_under_its_heading(project):
 
 def test_a_second_review_that_day_is_numbered(project):
     for _ in range(3):
-        play(project, "debate", attack=NOTHING)
+        play(project, "debate", attack=NOTHING, lens_review=NOTHING)
     headings = [line for line in read(project).split("\n") if line.startswith("## Adv")]
     assert headings == [f"## {REVIEW}", f"## {REVIEW} (2)", f"## {REVIEW} (3)"]
 
@@ -158,7 +204,7 @@ def test_a_patch_that_overlaps_another_is_pending(project):
     talk = conceding(project, concede(), concede("memory is cheap", "memory is dear"))
     assert (dispositions(talk), verdict(talk)) == ({"C1": "patched", "C2": "pending"}, ("patch-first", False))
     assert read(project).startswith(PLAN.replace(PATCH["old"], PATCH["new"]))
-    assert "Proposed: “memory is dear”" in section(project, REVIEW)
+    assert "Proposed: Replace “memory is cheap” with “memory is dear”" in section(project, REVIEW)
 
 
 @pytest.mark.parametrize("text", ["a\n\n## Verdict", "a\n===", "```\na", "<!-- a", "[x] a\n- [ ] b", "<script>"])
@@ -166,7 +212,7 @@ def test_a_seats_words_open_no_heading_fence_comment_or_task_box(repo, project, 
     def structure(words):
         repo.write({PLAN_PATH: PLAN})
         said = {**critique(words), "failure": words, "falsifier": words}
-        responses = rows("responses", C1=concede(new=words), C2={**FUTURE, "argument": words}, C3=STALEMATE)
+        responses = rows("responses", C1=concede(new=words), C2={**FUTURE, "argument": words}, C3=STALEMATE, L1=FUTURE)
         lens = {"lens": "security", "why": words}
         play(project, "debate", lens=lens, attack={"critiques": [said] * 3}, defend=responses)
         found = token_types(read(project))

@@ -3,12 +3,11 @@ from itertools import product
 import pytest
 
 from rebut_referee.core.flow import Flow
-from rebut_referee.core.ledger import Ledger
 from rebut_referee.core.verdict import verdict_of
 from rebut_referee.store.folders import find_run
 from rebut_referee.store.log import read_ledger
 from tests.support.conversation import DIES
-from tests.support.protocols import INVENTED, calls, play, shown, turns, verdict
+from tests.support.protocols import INVENTED, calls, play, replayed, shown, turns, verdict
 from tests.support.scripts import PLAN_PATH, for_each, quote, synthesis
 
 CRITICS = ("pragmatist", "paranoid", "architect")
@@ -43,7 +42,7 @@ def route_in_the_table(strengths, partition, winner, skipped, holds):
     (allies,) = (set(group) for group in partition if winner in group)
     if len({seat for seat in CRITICS if strengths[seat] == "strong"} - allies) > 1:
         return "dissent", 1, 0
-    if winner == "original":
+    if "original" in allies:
         return "proceed", 1, 0
     if len(allies - {"original"}) < 2 or skipped:
         return "alternative", 1, 0
@@ -59,7 +58,7 @@ def route_of_the_core(opening, strengths, same, winner, skipped, holds):
         values[f"synthesis/synthesizer/{turn}"] = synthesis(winner, same, no_boundary="Alone." if skipped else None)
         values[f"boundary/boundary-verifier/{turn}"] = {"boundaries": [{"holds": holds, "verified": True}]}
     events = [{"event": "finished", "task": task, "value": value} for task, value in values.items()]
-    flow = Flow(Ledger([opening, *events]))
+    flow = Flow(replayed(opening, events))
     assert not flow.unfinished
     steps = [task.step["id"] for task in flow.tasks]
     return verdict_of(flow, {}, complete=True).outcome, steps.count("synthesis"), steps.count("boundary")
@@ -106,7 +105,7 @@ def test_dissent_shows_the_matrix_and_a_note_even_if_the_original_won(project):
     talk = contract(project, critique=STRONG, synthesis=replies)
     assert verdict(talk) == ("dissent", False)
     assert shown(talk, "Options (5 is best on every scale)") == [[option, "3", "3", "3", "3"] for option in OPTIONS]
-    assert shown(talk) == ["Recommended: original. It is safest.", "Dissent note: Cheap has a case."]
+    assert shown(talk)[1:] == ["Recommended: original. It is safest.", "Dissent note: Cheap has a case."]
 
 
 def test_groups_that_overlap_are_sent_back(project):
@@ -143,3 +142,16 @@ def test_the_original_does_not_pass_while_a_critic_is_missing(project):
     scores = for_each("scores", "option", cost=3, risk=3, scope_fit=3, goal_fit=3)
     talk = contract(project, critique__paranoid=DIES, synthesis=lambda turn: synthesis("original", ()) | scores(turn))
     assert (verdict(talk), talk.result["missing"]) == ((None, False), ["paranoid"])
+
+
+def test_a_recommendation_that_loses_on_every_scale_goes_back(project):
+    beaten = synthesis("original", same=())
+    for row in beaten["scores"]:
+        row.update(dict.fromkeys(("cost", "risk", "scope_fit", "goal_fit"), 1 if row["option"] == "original" else 5))
+    talk = contract(project, synthesis=(beaten, {**beaten, "recommendation": "paranoid"}))
+    assert 'You score "paranoid" above your recommendation on every scale.' in turns(talk, "synthesis")[1]
+    assert verdict(talk) == ("alternative", False)
+
+
+def test_the_result_shows_the_proposal_as_it_was_framed(project):
+    assert shown(contract(project))[0] == "The proposal, as it was framed: Keep sessions in a map."

@@ -79,7 +79,7 @@ def test_many_files_are_refused_unread(project, typed, count, message):
         pytest.param("a" * 15_000_000, "longer than 400,000 characters", id="long"),
         pytest.param('{"a":' + "[" * 150_000 + "]" * 150_000 + "}", "nested more than 20 deep", id="deep"),
         pytest.param('{"a":' + "[" * 20 + "]" * 20 + "}", "nested more than 20 deep", id="just-too-deep"),
-        pytest.param(json.dumps({"critiques": [{}] * 90_000}), "a list of 0 to 12 entries", id="many"),
+        pytest.param(json.dumps({"critiques": [{}] * 90_000}), "a list of at most 1,000 entries", id="many"),
         pytest.param(json.dumps({"critiques": [critique("a" * 50_001)]}), "1 to 50,000 characters", id="wordy"),
     ],
 )

@@ -9,6 +9,9 @@ from tests.released.playing import V1, conversation, make_project, meaning, play
 from tests.support.own_specs import rebut
 
 SCENARIOS = [json.loads(line) for line in (V1 / "scenarios.jsonl").read_text().splitlines()]
+FOLLOWS_UPGRADES = ("overrides", "second-opinion")
+"""It changes only settings, and its docs promised that it would follow the shipped steps through upgrades."""
+SCENARIOS = [each for each in SCENARIOS if (each["specs"], each["name"]) != FOLLOWS_UPGRADES]
 MINOR = ("low", "minor", "watch", "advisory")
 
 
@@ -35,14 +38,20 @@ def test_a_spec_asks_and_decides_as_it_did(tmp_path, install_of, scenario):
     meant = dict(scenario["meant"])
     clear = meant.pop("clear")
     assert meaning(result) == meant
-    if "reasons" in result:  # An open major now keeps a run from being clear.
-        clear = clear and all(severity in MINOR for severity, _, is_open in meant["findings"].values() if is_open)
+    # An open major now keeps a run from being clear.
+    clear = clear and all(severity in MINOR for severity, _, is_open in meant["findings"].values() if is_open)
     assert result["clear"] == clear
 
 
 def test_an_untouched_override_still_loads(tmp_path):
     protocols = load_library(make_project(tmp_path, "starters").root).protocols
     assert {path.stem for path in V1.glob("specs/starters/protocols/*")} <= set(protocols)
+
+
+def test_an_override_of_settings_alone_keeps_them_and_gains_the_new_steps(tmp_path):
+    compiled = load_library(make_project(tmp_path, "overrides").root).protocols["second-opinion"].compiled
+    assert (compiled["deadline"], compiled["seats"]["reviewer"]["model"]) == (7200, "sonnet")
+    assert [step["id"] for step in compiled["steps"]] == ["review", "sweep", "refute"]
 
 
 def test_an_override_keeps_its_deadline_model_and_cap(tmp_path, install_of):

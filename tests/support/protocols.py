@@ -3,6 +3,7 @@
 import json
 import time
 
+from rebut_referee.core.ledger import Ledger
 from rebut_referee.markdown.outline import section_body
 from tests.support.conversation import Conversation
 from tests.support.scripts import PLAN_PATH, command_for, quote, script_for
@@ -15,6 +16,13 @@ def play(project, protocol, line=None, **replies):
     talk = Conversation(project, script_for(protocol, **replies))
     talk.run(line or command_for(protocol))
     return talk
+
+
+def replayed(opening, events):
+    ledger = Ledger(opening)
+    for event in events:
+        ledger.add(event)
+    return ledger
 
 
 def refusal(project, line):

@@ -107,7 +107,7 @@ ACCEPTED = quote("A restart signs every user out", 5)
 
 
 def debate(path=PLAN_PATH):
-    """C1 is defended, upheld and then patched; C2 is defended and withdrawn."""
+    """C1 is defended, upheld and then patched; C2 is defended and withdrawn; L1, a small point, is upheld."""
     accepted, grows = {**ACCEPTED, "path": path}, quote(path=path)
     stances = {"C1": "uphold", "C2": "withdraw"}
     return {
@@ -121,6 +121,7 @@ def debate(path=PLAN_PATH):
             ]
         },
         "reply": for_each("responses", verdict="concede-patch", argument="True.", patch=PATCH),
+        "check-patches": for_each("checks", holds=True, reason="It mends it."),
     }
 
 
@@ -219,7 +220,7 @@ _RUNS = {
     ),
     "second-opinion": (
         f"/second-opinion {PLAN_PATH}",
-        {"review": opinion(critique(severity="material")), "refute": STANDING},
+        {"review": opinion(critique(severity="material")), "sweep": {"findings": []}, "refute": STANDING},
     ),
 }
 REVIEWS = list(_RUNS)

@@ -10,7 +10,8 @@ from rebut.compiler.library import Library
 from rebut.compiler.protocol import Protocol
 from rebut.compiler.steps import Step
 from rebut_referee import limits
-from rebut_referee.core.data import Json
+from rebut_referee.core.ceiling import most_calls
+from rebut_referee.core.events import Opening
 from rebut_referee.text import counted, one_line
 
 _WIDTH = 100
@@ -28,7 +29,7 @@ _DOES = {
 class Explanation:
     protocol: Protocol
     library: Library
-    opening: Json
+    opening: Opening
     briefs: dict[str, list[Brief]]
 
     def __str__(self) -> str:
@@ -45,7 +46,7 @@ class Explanation:
         ]
 
     def _step(self, step: Step, indent: str) -> Iterator[str]:
-        marks = "".join(f", {mark}" for mark in ("sealed", "judge") if step.compiled.get(mark))
+        marks = ", sealed" * step.compiled["sealed"] + ", judge" * step.compiled["judge"]
         yield f"{indent}{step.id}: {self._does(step)}{marks}"
         for label, text in self._facts(step).items():
             lead = f"{indent}    {label:<8} "
@@ -65,7 +66,7 @@ class Explanation:
     def _seat(self, name: str) -> str:
         seat = self.protocol.compiled["seats"][name]
         role = self.library.roles[seat["role"]]
-        model = self.opening["models"].get(role.name) or seat.get("model") or role.settings.get("model")
+        model = self.opening["models"].get(role.name) or seat["model"] or role.settings.get("model")
         return f"{name} ({role.name}{f', {model}' if model else ''})"
 
     def _facts(self, step: Step) -> dict[str, str]:
@@ -78,7 +79,9 @@ class Explanation:
             "when": str(part.get("when", "")),
             "until": str(part.get("until", "")),
             "for": f"{part.get('for')}, {counted(step.compiled['max'], 'seat')} at most" if "for" in part else "",
-            "sees": "; ".join(seen) or "nothing but its goal" * asks,
+            "parts": f"one seat for each, of {part.get('parts') or 'as many as fit'} lines" * ("parts" in part),
+            "examines": part.get("examines", ""),
+            "sees": "; ".join(seen + ["those findings"] * ("examines" in part)) or "nothing but its goal" * asks,
             "work of": ", ".join(f"{' and '.join(each.seats)} in {each.id}" for each in authors),
             "writes": part.get("writes", ""),
             "returns": ", ".join(step.compiled["returns"]["fields"]) if asks else "",
@@ -96,7 +99,7 @@ class Explanation:
         return lines
 
     def _cost(self) -> list[str]:
-        fewest, most = (self.protocol.compiled["calls"][bound] for bound in ("fewest", "most"))
+        fewest, most = self.protocol.compiled["calls"]["fewest"], most_calls(self.opening)
         starts = most * (1 + limits.RESTARTS)
         repairs, restarts = counted(limits.REPAIRS, "repair"), counted(limits.RESTARTS, "restart")
         return [
@@ -104,6 +107,6 @@ class Explanation:
             f"  {f'{fewest} to ' * (fewest != most)}{counted(most, 'call')} to seats.",
             f"  Each call may add {restarts} if its seat dies, and each start {repairs} of a faulty report:",
             f"  at worst {starts} calls and {starts * limits.REPAIRS} repairs.",
-            "  A resume also restarts the seats that were in flight.",
+            "  A resume also restarts the seats that were in flight or missing.",
             f"  Briefs are sized for {one_line(self.opening['target']['label'])}, with short sample reports.",
         ]

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from rebut_referee.core.data import Json
-from rebut_referee.core.expressions import evaluate
-from rebut_referee.core.shapes import choices
+from rebut_referee.core.data import Json, Scope
+from rebut_referee.core.expressions import choices, evaluate
+from rebut_referee.core.protocol import Shape
 from rebut_referee.core.tasks import Task
 
 
@@ -30,11 +30,11 @@ def sample_value(task: Task, chance: Random, sparseness: float) -> Json:
 
 @dataclass
 class _Sampler:
-    scope: Json
+    scope: Scope
     chance: Random
     sparseness: float
 
-    def value(self, shape: Json, name: str) -> Any:
+    def value(self, shape: Shape, name: str) -> Any:
         match shape["type"]:
             case "record":
                 return self._record(shape)
@@ -50,7 +50,7 @@ class _Sampler:
             case leaf:
                 return self._leaf(leaf, name)
 
-    def _record(self, shape: Json) -> Json:
+    def _record(self, shape: Shape) -> Json:
         record: Json = {}
         for name, field in shape["fields"].items():
             needed = "needed_if" not in field or evaluate(field["needed_if"], {**self.scope, **record})

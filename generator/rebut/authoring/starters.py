@@ -10,6 +10,7 @@ from rebut.compiler.protocol import Protocol
 from rebut.render.templating import TEMPLATES
 from rebut.shipped import SPECS
 from rebut.sources.schema_check import SCHEMAS
+from rebut_referee.core.protocol import report_fields
 
 EDITOR_LINE = "# yaml-language-server: $schema=../schemas/protocol.schema.json\n"
 _TEMPLATES = TEMPLATES.overlay(loader=FileSystemLoader(Path(__file__).parent / "templates"))
@@ -23,7 +24,7 @@ def override(protocol: Protocol) -> str:
     caps = [
         (step.id, field, shape["max"])
         for step in protocol.steps
-        for field, shape in step.compiled.get("returns", {}).get("fields", {}).items()
+        for field, shape in report_fields(step.compiled).items()
         if "max" in shape and not shape.get("min") and isinstance(step.part.get("returns"), dict)
     ]
     seats = protocol.compiled["seats"]

@@ -6,6 +6,7 @@ from rebut.github.posting import Posting
 from rebut.projects import current_project, read_result
 from rebut.reports.logs import inert, inert_json
 from rebut_referee.errors import RefusalError
+from rebut_referee.project import git
 from rebut_referee.store.folders import find_run
 
 
@@ -23,7 +24,10 @@ def command(run: str | None, pr: str, read: bool) -> None:
     if read:
         click.echo(inert_json(read_earlier(find_pull(pr)).still_open()), nl=False)
         return
-    posting = Posting(read_result(find_run(current_project(), run)), find_pull(pr))
+    project = current_project()
+    result, pull = read_result(find_run(project, run)), find_pull(pr)
+    folder = git.line(project, "rev-parse", "--show-prefix") if git.is_repository(project) else ""
+    posting = Posting(result, pull, folder)
     url = posting.post()
     for warning in posting.warnings:
         click.echo(inert(f"warning: {warning}"), err=True)

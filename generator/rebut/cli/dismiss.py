@@ -2,9 +2,9 @@ import click
 
 from rebut.projects import current_project
 from rebut_referee.errors import RefusalError
+from rebut_referee.runs.recall import dismiss, reinstate
 from rebut_referee.runs.run import Run
 from rebut_referee.store.folders import find_run
-from rebut_referee.store.recall import dismiss, reinstate
 from rebut_referee.text import one_line
 
 
@@ -25,5 +25,5 @@ def command(finding: str, why: str | None, run: str | None, undo: bool) -> None:
             trace = dismiss(opened.ledger, finding, why)
             note = f"{trace['id']} is dismissed from the next run on: {one_line(why)}"
             effect = f"That lasts while {trace['path']} says: {trace['quote']}" if trace["quote"] else ""
-        opened.record("noted", note=note)
+        opened.note(note)
     click.echo("\n".join(filter(None, [note, one_line(effect, 300)])).encode())

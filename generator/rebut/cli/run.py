@@ -5,16 +5,16 @@ import sys
 import click
 
 from rebut.headless.progress import Progress
-from rebut.headless.seating import EVERY_SEAT
 from rebut.headless.starting import Terms, run_again, run_anew
 from rebut.projects import current_project
 from rebut.reports.formats import FORMATS, render
-from rebut_referee.core.flow import SEAT_NAME
+from rebut_referee.core.clearance import UNFINISHED, exit_status
+from rebut_referee.core.data import SEAT_NAME
 from rebut_referee.core.ledger import Ledger
 from rebut_referee.core.result import result_of
+from rebut_referee.core.tasks import EVERY_SEAT
 from rebut_referee.errors import EmptyTargetError, RefusalError
 
-CLEAR, NEEDS_ATTENTION, INCOMPLETE = 0, 1, 3
 _SECONDS = {"s": 1, "m": 60, "h": 3600}
 
 
@@ -39,6 +39,8 @@ def command(
 ) -> None:
     """Run a review with no lead. ARGS are those of the protocol's command; `-` is standard input.
 
+    `--fail-on blocker` lets major findings pass.
+
     Exits 0 if clear, 1 if something needs attention, 2 on wrong use, and 3 if the review is incomplete.
     """
     if budget is not None and not 0 < budget < math.inf:
@@ -49,12 +51,12 @@ def command(
         ledger = _run(words, resume, terms, progress)
     except EmptyTargetError as emptiness:
         progress.say(f"incomplete: {emptiness.message}")
-        sys.exit(INCOMPLETE)
+        sys.exit(UNFINISHED)
     result = result_of(ledger)
-    if not ledger.ending["final"]:
+    if not ledger.is_final:
         progress.say(f"Stopped: {ledger.reason}. To go on: rebut run --resume {result['run']}")
     click.echo(render(result, form).encode("utf-8", "replace"), nl=False)
-    sys.exit(INCOMPLETE if ledger.status != "complete" else CLEAR if result["clear"] else NEEDS_ATTENTION)
+    sys.exit(exit_status(result["reasons"]))
 
 
 def _run(words: tuple[str, ...], resume: bool, terms: Terms, progress: Progress) -> Ledger:

@@ -4,14 +4,13 @@ import os
 import click
 
 from rebut.projects import current_project, read_result
-from rebut.reports import wording
 from rebut.reports.as_text import aligned
 from rebut_referee.core.data import Json
 from rebut_referee.errors import RefusalError
 from rebut_referee.store.folders import run_folders
 from rebut_referee.text import one_line
 
-_COPIED = ("run", "protocol", "status", "outcome", "clear", "headline", "started")
+_COPIED = ("run", "protocol", "status", "outcome", "verdict", "clear", "headline", "started")
 
 
 @click.command("runs")
@@ -46,12 +45,13 @@ def _entry(folder: str) -> Json:
         why = error.message if isinstance(error, RefusalError) else error.strerror
         unknown = dict.fromkeys((*_COPIED, "target", "open"))
         return unknown | {"run": os.path.basename(folder), "status": "unreadable", "clear": False, "headline": why}
-    still_open, _ = wording.open_and_settled(result)
-    return {name: result[name] for name in _COPIED} | {"target": result["target"]["label"], "open": len(still_open)}
+    still_open = [finding for finding in result["findings"] if finding["open"] and not finding["merged_into"]]
+    copied = {name: value for name, value in result.items() if name in _COPIED}
+    return copied | {"target": result["target"]["label"], "open": len(still_open)}
 
 
 def _row(run: Json) -> list[str]:
     if run["status"] == "unreadable":
         return [run["run"], "-", "unreadable", "no", "-", f"({run['headline']})"]
-    outcome, clear = wording.verdict(run)[0], "yes" if run["clear"] else "no"
-    return [run["run"], run["protocol"], outcome, clear, str(run["open"]), one_line(run["target"], 60)]
+    clear = "yes" if run["clear"] else "no"
+    return [run["run"], run["protocol"], run["verdict"], clear, str(run["open"]), one_line(run["target"], 60)]

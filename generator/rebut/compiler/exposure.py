@@ -5,14 +5,14 @@ from functools import cached_property
 
 from rebut.compiler.parts import Faults
 from rebut.compiler.steps import Step
-from rebut_referee.core.data import Json
+from rebut_referee.core.protocol import Casting
 
 
 class Exposure:
-    def __init__(self, steps: list[Step], seats: Json) -> None:
+    def __init__(self, steps: list[Step], seats: dict[str, Casting]) -> None:
         self._steps = {each.name: each for step in steps for each in (step, *step.inner)}
         self._loops = {inner.name: step for step in steps for inner in step.inner}
-        self._fresh = {name for name, seat in seats.items() if seat.get("fresh")}
+        self._fresh = {name for name, seat in seats.items() if seat["fresh"]}
 
     def authors(self, step: Step, names: set[str] | None = None) -> list[Step]:
         """The seat steps whose reports it sees: directly, or through computed values and the lead's answers."""
@@ -22,15 +22,14 @@ class Exposure:
     def mark_peers(self) -> None:
         """The work of seats that sat side by side is shuffled in a brief."""
         for step in self._steps.values():
-            for entry in step.compiled.get("sees", []):
-                if any(author.compiled["many"] for author in self.authors(step, set(entry.pop("reads")))):
-                    entry["peers"] = True
+            for entry, reads in zip(step.compiled["sees"], step.input_reads, strict=True):
+                entry["peers"] = any(author.compiled["many"] for author in self.authors(step, reads))
 
     def check(self, faults: Faults) -> None:
         for step in self._steps.values():
-            if step.compiled.get("sealed"):
+            if step.compiled["sealed"]:
                 self._check_seal(step, faults)
-            if step.compiled.get("judge"):
+            if step.compiled["judge"]:
                 self._check_judge(step, faults)
 
     def _check_seal(self, step: Step, faults: Faults) -> None:
@@ -52,7 +51,7 @@ class Exposure:
 
     def _check_judge(self, step: Step, faults: Faults) -> None:
         for author in (*self.authors(step), *self._remembered(step)):
-            if not author.compiled.get("judge") and (own := [seat for seat in author.seats if seat in step.seats]):
+            if not author.compiled["judge"] and (own := [seat for seat in author.seats if seat in step.seats]):
                 message = f'"{own[0]}" judges in step "{step.id}", but is an author in step "{author.id}"'
                 faults.add(step.part["judge"], message, "give the judge a seat of its own", key=True)
                 return

@@ -3,8 +3,10 @@
 import ast
 import re
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cache, reduce
+from typing import Any
 
 from rebut.compiler import kinds
 from rebut.compiler.kinds import NOTHING, SCALAR, Kind
@@ -30,7 +32,8 @@ _SUBSET = "expressions have names, fields, literals, and, or, not, if, compariso
 _KNOWN_ONLY = {
     **dict.fromkeys(("round", "previous"), "inside a loop"),
     **dict.fromkeys(("outcome", "meaning"), "once the outcome is chosen, which is after the patches"),
-    "findings": "from the outcomes on, which is after the steps and the patches",
+    "findings": "once the steps have begun",
+    "examined": 'in a step that has "examines"',
     "patched": "once the patches are made",
     "missing": "in a step",
     "seat": "in a step that asks a seat",
@@ -88,10 +91,9 @@ class Translator:
         return Translator(self.names, self.reads, {**self.local, **local}, self.repeats)
 
     def translate(self, node: ast.expr) -> Typed:
-        handle = getattr(self, "_" + type(node).__name__.lower(), None)
-        if handle is None:
+        if type(node) not in _FORMS:
             raise _outside(node)
-        code, kind = handle(node)
+        code, kind = _FORMS[type(node)](self, node)
         if max(self.repeats, kind.size) > MOST_VALUES or kind.depth > DEEPEST:
             raise ExpressionError(
                 f"the expression could grow past {MOST_VALUES:,} values, or {DEEPEST} levels",
@@ -198,8 +200,6 @@ class Translator:
         element, kind = inner.translate(node.elt)
         return ["each", element, name, source, condition], kinds.list_of(kind, length=inner.repeats // self.repeats)
 
-    _generatorexp = _listcomp
-
     def _call(self, node: ast.Call) -> Typed:
         if not isinstance(node.func, ast.Name) or node.keywords:
             raise _outside(node)
@@ -220,6 +220,23 @@ class Translator:
             picked = {key: _field(kind.item, key, node.args[0]) for key in map(_literal, node.args[1:])}
             kind = kinds.list_of(Kind("record", picked), length=kind.length)
         return ["call", name, *([["name", SEED]] if name == "labelled" else []), *(code for code, _ in arguments)], kind
+
+
+_FORMS: dict[type[ast.expr], Callable[[Translator, Any], Typed]] = {
+    ast.Constant: Translator._constant,
+    ast.Name: Translator._name,
+    ast.Attribute: Translator._attribute,
+    ast.List: Translator._list,
+    ast.Dict: Translator._dict,
+    ast.BoolOp: Translator._boolop,
+    ast.UnaryOp: Translator._unaryop,
+    ast.IfExp: Translator._ifexp,
+    ast.BinOp: Translator._binop,
+    ast.Compare: Translator._compare,
+    ast.ListComp: Translator._listcomp,
+    ast.GeneratorExp: Translator._listcomp,
+    ast.Call: Translator._call,
+}
 
 
 def _field(kind: Kind, name: str, owner: ast.expr) -> Kind:

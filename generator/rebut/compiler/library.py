@@ -10,12 +10,15 @@ from rebut.compiler.parts import Faults, Part
 from rebut.compiler.protocol import Protocol, compile_protocol
 from rebut.compiler.roles import Role, load_role
 from rebut.compiler.rules import entry_points
+from rebut.compiler.versions import FIRST_SPECS, base_for, first
 from rebut.shipped import SPECS
 from rebut.sources.diagnostics import Diagnostic, Place, SourceError, printable, suggest
 from rebut.sources.documents import Document, load_json, load_yaml
 from rebut.sources.schema_check import check
 from rebut_referee.core.data import Json
+from rebut_referee.core.events import Lens
 from rebut_referee.errors import RefusalError
+from rebut_referee.journal.vocabulary import Vocabulary
 from rebut_referee.project.config import lenses_in
 
 OWN_FOLDER = ".rebut"
@@ -26,8 +29,8 @@ class Library:
     bundle: Json
     protocols: dict[str, Protocol]
     roles: dict[str, Role]
-    lenses: list[Json]
-    vocabulary: Json
+    lenses: list[Lens]
+    vocabulary: Vocabulary
     references: dict[str, bytes]
 
     def protocol_named(self, name: str) -> Protocol:
@@ -96,16 +99,19 @@ class _Loader:
     def _whole(self, shipped: dict[str, Part], own: dict[str, Part]) -> dict[str, Part]:
         """A shipped protocol is borrowed from as it was shipped, so an override changes only the one that it names."""
         lenders = dict(shipped)
+        if any(spec.get("version") == 1 for spec in own.values()):
+            kept = self._read(self._files(self.shipped, FIRST_SPECS, ".yaml"))
+            lenders.update({first(spec.get("name")): spec for spec in kept})
         borrower = Borrower(lenders, self.faults)
-        own = {
-            name: extended(borrower.lender(spec.get("extends")), spec, self.faults) if "extends" in spec else spec
-            for name, spec in own.items()
-        }
+        own = dict(own)
+        for name, spec in own.items():
+            if "extends" in spec:
+                own[name] = extended(borrower.lender(base_for(spec, lenders)), spec, self.faults)
         lenders.update({name: spec for name, spec in own.items() if name not in shipped})
         overrides = {name: borrower.resolved(spec) for name, spec in own.items() if name in shipped}
-        return {name: borrower.lender(name) for name in lenders} | overrides
+        return {name: borrower.lender(name) for name in {**shipped, **own}} | overrides
 
-    def _compile(self, spec: Part, roles: dict[str, Role], vocabulary: Json) -> Protocol | None:
+    def _compile(self, spec: Part, roles: dict[str, Role], vocabulary: Vocabulary) -> Protocol | None:
         faults = Faults()
         protocol = compile_protocol(spec, roles, vocabulary, faults)
         label = spec.document.label

@@ -1,6 +1,7 @@
 """Resolve `extends` and `use`, so that the compiler sees one whole spec."""
 
 from rebut.compiler.parts import Faults, Part
+from rebut.compiler.versions import lender_for
 from rebut.sources.diagnostics import suggest
 
 LONGEST_CHAIN = 10
@@ -110,7 +111,8 @@ class Borrower:
 
     def _borrowed(self, entry: Part, key: str, chain: tuple[str, ...], lenders: list[Part]) -> Part | None:
         protocol, _, name = entry.get("use").partition(".")
-        if protocol in chain:
+        meant = lender_for(protocol, entry, self._specs)
+        if meant in chain:
             self._faults.add(
                 entry["use"], f'"{protocol}" borrows from itself', f"the cycle is {' → '.join([*chain, protocol])}"
             )
@@ -120,11 +122,10 @@ class Borrower:
             self._faults.add(entry["use"], f"this is borrowed through more than {LONGEST_CHAIN} protocols", hint)
             return None
         if protocol not in self._specs:
-            self._faults.add(
-                entry["use"], f'there is no protocol "{protocol}"', suggest(protocol, self._specs), word=protocol
-            )
+            hint = suggest(protocol, dict.fromkeys(spec.get("name") for spec in self._specs.values()))
+            self._faults.add(entry["use"], f'there is no protocol "{protocol}"', hint, word=protocol)
             return None
-        lender = self.lender(protocol, chain)
+        lender = self.lender(meant, chain)
         offered = _offered(lender, key)
         if name not in offered:
             self._faults.add(

@@ -1,9 +1,11 @@
 """Compile a list of steps in the order of what they read, finding cycles on the way."""
 
+from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from rebut.compiler import kinds
 from rebut.compiler.expressions import Translator
+from rebut.compiler.findings import findings_kind
 from rebut.compiler.kinds import SCALAR, UNKNOWN, Kind
 from rebut.compiler.parts import Faults, Part
 from rebut.compiler.reader import RESERVED, Reader
@@ -11,27 +13,40 @@ from rebut.compiler.steps import Step, compile_step, spelt
 from rebut.sources.diagnostics import suggest
 
 
-def compile_steps(parts: list[Part], spec: Part, names: dict[str, Kind], faults: Faults) -> list[Step]:
-    """`names` gains the kind of each step. A step may read one that is written after it."""
+def compile_steps(
+    parts: list[Part], spec: Part, names: dict[str, Kind], faults: Faults, before: Sequence[Step] = ()
+) -> list[Step]:
+    """`names` gains the kind of each step. A step may read one that is written after it.
+
+    For the steps of a loop, `before` has those that come before the loop.
+    """
     # A step of a loop is finished, for those outside it, only when the loop is.
     owners = {spelt(each.get("id")): part.get("id") for part in parts for each in (part, *part.each("steps"))}
     names.update(dict.fromkeys(owners, UNKNOWN))
-    drafts, draft_faults = {}, {}
+    attempt = Faults()
+    steps = _in_turn(parts, spec, names, attempt, before)
+    order = _ordered(steps, owners, faults)
+    if order != steps:
+        attempt = Faults()
+        steps = _in_turn([step.part for step in order], spec, names, attempt, before)
+    for step in steps:
+        step.compiled["needs"] = _needs(step, steps, owners)
+    faults.found += attempt.found
+    return steps
+
+
+def _in_turn(
+    parts: list[Part], spec: Part, names: dict[str, Kind], faults: Faults, before: Sequence[Step]
+) -> list[Step]:
+    steps: list[Step] = []
     for part in parts:
-        draft_faults[part.get("id")] = Faults()
-        drafts[part.get("id")] = _compile(part, spec, names, draft_faults[part.get("id")])
-    needs = {name: _needs(step, list(drafts.values()), owners) for name, step in drafts.items()}
-    order = _ordered(needs, drafts, faults)
-    if order != list(drafts):
-        draft_faults = {name: Faults() for name in order}
-        drafts = {name: _compile(drafts[name].part, spec, names, draft_faults[name]) for name in order}
-    for name, step in drafts.items():
-        step.compiled["needs"] = needs[name]
-        faults.found += draft_faults[name].found
-    return list(drafts.values())
+        steps.append(_compile(part, spec, names, faults, [*before, *steps]))
+    return steps
 
 
-def _compile(part: Part, spec: Part, names: dict[str, Kind], faults: Faults) -> Step:
+def _compile(part: Part, spec: Part, names: dict[str, Kind], faults: Faults, before: list[Step]) -> Step:
+    if any("findings" in str(each.value) or "examines" in each.path for each in part.scalars()):
+        names["findings"] = findings_kind(before, spec)
     step = compile_step(part, spec, names, faults)
     since = [part["snapshot"]["since"]] if "snapshot" in part and "since" in part["snapshot"] else []
     steps = [name.replace("_", "-") for name in names if name not in RESERVED]
@@ -43,26 +58,40 @@ def _compile(part: Part, spec: Part, names: dict[str, Kind], faults: Faults) -> 
             faults.add(other, f'"{other.value}" is not a snapshot step', 'compare with a step that has "snapshot"')
         step.reads.add(spelt(other.value))
     if step.compiled["kind"] == "repeat":
-        _loop(step, spec, names, faults)
-    names[step.name] = step.kind.perhaps_absent() if "when" in part else step.kind
+        _loop(step, spec, names, faults, before)
+    _trace_findings(step, before, in_a_loop="previous" in names)
+    names[step.name] = step.kind.perhaps_absent() if step.is_conditional else step.kind
     return step
 
 
-def _loop(step: Step, spec: Part, names: dict[str, Kind], faults: Faults) -> None:
+def _trace_findings(step: Step, before: list[Step], *, in_a_loop: bool) -> None:
+    """To read `findings` is to read every earlier step that raises or examines some."""
+    step.compiled["reads_findings"] = "findings" in step.reads
+    sources = {each.name for each in before if each.bears_on_findings}
+    if in_a_loop:
+        sources.add("previous")
+    for names in (step.reads, step.shown, step.listed, *step.input_reads):
+        if "findings" in names:
+            names.update(sources)
+
+
+def _loop(step: Step, spec: Part, names: dict[str, Kind], faults: Faults, before: list[Step]) -> None:
     """Each pass finds out what a round yields, which the next reads as `previous`, until that stops growing."""
     a_round = UNKNOWN
     for turn in range(max(2, step.compiled["repeat"])):
         previous, attempt = a_round, Faults()
         so_far = kinds.record(rounds=kinds.list_of(previous))
         inner_names = {**names, "round": SCALAR, "previous": previous, step.name: so_far}
-        step.inner = compile_steps(step.part.each("steps"), spec, inner_names, attempt)
+        step.inner = compile_steps(step.part.each("steps"), spec, inner_names, attempt, before)
         a_round = kinds.record(**{inner.name: inner.kind for inner in step.inner}).perhaps_absent()
         if turn and (attempt.found or a_round.size == previous.size):
             break
     faults.found += attempt.found
     reads = {name for inner in step.inner for name in inner.reads}
-    until = Reader(Translator(inner_names, reads), faults).without("missing").expressions(step.part, "until")
-    step.compiled.update({"until": ["value", False], **until}, steps=[inner.compiled for inner in step.inner])
+    inner_names["findings"] = findings_kind([*before, step], spec)
+    reader = Reader(Translator(inner_names, reads), faults).without("missing")
+    step.compiled["until"] = reader.expression(step.part["until"]) if "until" in step.part else ["value", False]
+    step.compiled["steps"] = [inner.compiled for inner in step.inner]
     step.reads |= reads - {step.name, *a_round.fields}
     step.kind = kinds.record(rounds=kinds.list_of(a_round))
     names.update(a_round.fields)
@@ -80,24 +109,25 @@ def _seats(step: Step) -> set[str]:
     return {seat for each in (step, *step.inner) for seat in each.seats}
 
 
-def _ordered(needs: dict[str, list[str]], steps: dict[str, Step], faults: Faults) -> list[str]:
+def _ordered(steps: list[Step], owners: dict[str, str], faults: Faults) -> list[Step]:
     """As written, but each after what it needs."""
+    by_id = {step.id: step for step in steps}
+    needs = {step.id: _needs(step, steps, owners) for step in steps}
     try:
         TopologicalSorter(needs).prepare()
     except CycleError as error:
         cycle = list(reversed(error.args[1]))
-        faults.add(
-            steps[cycle[0]].part["id"], f'step "{cycle[0]}" waits for itself', f"the cycle is {' → '.join(cycle)}"
-        )
-        return list(needs)
-    order: dict[str, None] = {}
+        hint = f"the cycle is {' → '.join(cycle)}"
+        faults.add(by_id[cycle[0]].part["id"], f'step "{cycle[0]}" waits for itself', hint)
+        return steps
+    order: dict[str, Step] = {}
 
     def place(name: str) -> None:
         if name not in order:
             for need in needs[name]:
                 place(need)
-            order[name] = None
+            order[name] = by_id[name]
 
     for name in needs:
         place(name)
-    return list(order)
+    return list(order.values())

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import cast
 
 from rebut.compiler import kinds
 from rebut.compiler.endings import compile_ending
@@ -14,9 +15,11 @@ from rebut.compiler.reader import Reader
 from rebut.compiler.roles import Role
 from rebut.compiler.rules import check_outline, check_rules, entry_points
 from rebut.compiler.steps import Step
+from rebut_referee.core import protocol
 from rebut_referee.core.data import Json
+from rebut_referee.core.protocol import COMPILED_VERSION, ArgumentRules, Casting
+from rebut_referee.journal.vocabulary import Vocabulary
 
-COMPILED_VERSION = 1
 _SECONDS = {"s": 1, "m": 60, "h": 3600}
 
 
@@ -24,26 +27,30 @@ _SECONDS = {"s": 1, "m": 60, "h": 3600}
 class Protocol:
     spec: Json
     """As written, with `extends` and `use` resolved."""
-    compiled: Json
+    compiled: protocol.Protocol
     steps: list[Step]
 
     @property
     def name(self) -> str:
-        return str(self.spec["name"])
+        return self.compiled["name"]
+
+    @property
+    def has_parts(self) -> bool:
+        return any("parts" in step for step in protocol.every_step(self.compiled["steps"]))
 
 
-def compile_protocol(spec: Part, roles: Mapping[str, Role], vocabulary: Json, faults: Faults) -> Protocol | None:
+def compile_protocol(spec: Part, roles: Mapping[str, Role], vocabulary: Vocabulary, faults: Faults) -> Protocol | None:
     if not check_outline(spec, faults):
         return None
-    arguments = {"hint": "<file>", "target": ["file"], "options": {}, **spec.get("arguments", {})}
+    arguments = cast(ArgumentRules, {"hint": "<file>", "target": ["file"], "options": {}, **spec.get("arguments", {})})
     names = _opening_names(arguments)
     reads: set[str] = set()
     opening = Reader(Translator(names, reads), faults).without("missing")
     warnings = opening.sayings(spec.each("warnings"))
     steps = compile_steps(spec.each("steps"), spec, names, faults)
     every = [each for step in steps for each in (step, *step.inner)]
-    reader = Reader(Translator(names, reads), faults)
-    ending = compile_ending(spec, every, opening, reader.without("missing"), vocabulary)
+    reader = Reader(Translator(names, reads), faults).without("findings")
+    ending = compile_ending(spec, steps, opening, reader.without("missing"), vocabulary)
     seats = {name: _seat(part, reader.knowing(seat=SCALAR)) for name, part in spec.named("seats").items()}
     check_rules(spec, every, roles, faults)
     exposure = Exposure(steps, seats)
@@ -52,15 +59,18 @@ def compile_protocol(spec: Part, roles: Mapping[str, Role], vocabulary: Json, fa
     if faults.found:
         return None
     deadline = spec.get("deadline", "30m")
-    compiled = {
+    compiled: protocol.Protocol = {
         "version": COMPILED_VERSION,
-        **spec.plain("name", "description", "authority"),
+        "name": spec.get("name"),
+        "description": spec.get("description"),
+        "authority": spec.get("authority"),
         "commands": [part.value for part in entry_points(spec)],
         "builds": spec.get("builds", False),
         "deadline": int(deadline[:-1]) * _SECONDS[deadline[-1]],
-        "calls": {"fewest": sum(map(_fewest_calls, steps)), "most": sum(map(most_calls, steps))},
+        "calls": {"fewest": sum(map(_fewest_calls, steps)), "most": sum(map(_most_calls, steps))},
         "reads_lenses": "lenses" in reads.union(*(step.reads for step in every)),
         "arguments": arguments,
+        "levels": spec.get("levels", {}),
         "warnings": warnings,
         "seats": seats,
         "steps": [step.compiled for step in steps],
@@ -69,17 +79,17 @@ def compile_protocol(spec: Part, roles: Mapping[str, Role], vocabulary: Json, fa
     return Protocol(spec.value, compiled, steps)
 
 
-def most_calls(step: Step) -> int:
+def _most_calls(step: Step) -> int:
     if step.inner:
-        return int(step.compiled["repeat"]) * sum(map(most_calls, step.inner))
-    return int(step.compiled.get("max", len(step.seats)))
+        return step.compiled["repeat"] * sum(map(_most_calls, step.inner))
+    return step.compiled.get("max", len(step.seats))
 
 
 def _fewest_calls(step: Step) -> int:
-    return 0 if "when" in step.compiled else step.fewest_seats + sum(map(_fewest_calls, step.inner))
+    return 0 if step.is_conditional else step.fewest_seats + sum(map(_fewest_calls, step.inner))
 
 
-def _opening_names(arguments: Json) -> dict[str, Kind]:
+def _opening_names(arguments: ArgumentRules) -> dict[str, Kind]:
     options = {name: kinds.choice(*option.get("one_of", [])) for name, option in arguments["options"].items()}
     after_bar = {arguments["after_bar"]: SCALAR} if "after_bar" in arguments else {}
     args = Kind("record", {"words": SCALAR, **options, **after_bar})
@@ -92,6 +102,11 @@ def _opening_names(arguments: Json) -> dict[str, Kind]:
     }
 
 
-def _seat(part: Part, reader: Reader) -> Json:
-    teammate = {"teammate": reader.template(part["teammate"])} if "teammate" in part else {}
-    return {**part.plain("role", "model", "stance", "fresh"), **teammate}
+def _seat(part: Part, reader: Reader) -> Casting:
+    return {
+        "role": part.get("role"),
+        "model": part.get("model"),
+        "stance": part.get("stance"),
+        "fresh": part.get("fresh", False),
+        "teammate": reader.template(part["teammate"]) if "teammate" in part else None,
+    }

@@ -3,13 +3,14 @@
 import ast
 import re
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import cast
 
 from rebut.compiler.expressions import ExpressionError, Translator, Typed, UnknownNameError, parse
 from rebut.compiler.kinds import SCALAR, UNKNOWN, Kind
 from rebut.compiler.parts import Faults, Part
 from rebut.sources.diagnostics import quoted
-from rebut_referee.core.data import Expression, Json
+from rebut_referee.core.data import Expression, Template
+from rebut_referee.core.protocol import Block, Entry, Loop, Saying
 
 RESERVED = {
     *("target", "args", "lenses", "today", "missing", "round", "previous", "seat", "report", "true", "false", "null"),
@@ -41,7 +42,7 @@ class Reader:
         self.faults.add(part, message, error.hint, word=error.word)
 
     def typed(self, part: Part, text: str | None = None) -> Typed:
-        if text is None and isinstance(part.value, bool):
+        if text is None and not isinstance(part.value, str):
             return ["value", part.value], SCALAR
         try:
             return self.translator.translate(parse(text or part.value))
@@ -49,8 +50,8 @@ class Reader:
             self.refuse(part, error)
             return ["name", ""], UNKNOWN
 
-    def expressions(self, part: Part, *keys: str) -> dict[str, Expression]:
-        return {key: self.typed(part[key])[0] for key in keys if key in part}
+    def expression(self, part: Part) -> Expression:
+        return self.typed(part)[0]
 
     def list_with(self, part: Part, *fields: str) -> Expression:
         code, kind = self.typed(part)
@@ -64,7 +65,7 @@ class Reader:
         for name in (name for name in fields if item.fields.get(name, UNKNOWN).name in ("list", "record")):
             self.faults.add(part, f'the "{name}" of these items is not text', 'give that field the type "text"')
 
-    def template(self, part: Part) -> list[Any]:
+    def template(self, part: Part) -> Template:
         text, pieces, position = str(part.value), [], 0
         for match in _PIECE.finditer(text):
             if len(match[0]) == 1:
@@ -75,7 +76,7 @@ class Reader:
             position = match.end()
         return [piece for piece in [*pieces, text[position:]] if piece]
 
-    def loop(self, part: Part) -> tuple[Json, Kind, "Reader"]:
+    def loop(self, part: Part) -> tuple[Loop, Kind, "Reader"]:
         """A `for`: its compiled form, the kind of its list, and a reader that knows its name."""
         try:
             node = parse(f"[None for {part.value}\n]") if re.match(r"\w+ in\s", part.value) else None
@@ -85,39 +86,55 @@ class Reader:
         except ExpressionError as error:
             self.refuse(part, error)
             name = part.value.split(" ")[0]
-            return {"name": name, "in": ["list"]}, UNKNOWN, self.knowing(**{name: UNKNOWN})
+            return {"name": name, "source": ["list"]}, UNKNOWN, self.knowing(**{name: UNKNOWN})
         if name in RESERVED:
             self.faults.add(part, f'the name "{name}" is taken', "choose another for the item", word=name)
         kind = self.translator.translate(node.generators[0].iter)[1]
         if condition:
             source, kind = ["each", ["name", name], name, source, condition], replace(kind, fewest=0)
-        return {"name": name, "in": source}, kind, replace(self, translator=inner)
+        return {"name": name, "source": source}, kind, replace(self, translator=inner)
 
-    def entry(self, part: Part) -> tuple[Json, "Reader"]:
+    def findings(self, part: Part) -> Loop:
+        """A `for` whose items must be findings."""
+        loop, kind, _ = self.loop(part)
+        if kind.item.name != "unknown" and "blocking" not in kind.item.fields:
+            self.faults.add(part, "these are not from the list of findings", 'write "f in findings if CONDITION"')
+        return loop
+
+    def entry(self, part: Part) -> tuple[Entry, "Reader"]:
         """Its `when`, `for` and `let`, and a reader for the rest of it."""
-        entry: Json = self.expressions(part, "when")
+        entry: Entry = {}
         reader = self
+        if "when" in part:
+            entry["when"] = self.expression(part["when"])
         if "for" in part:
-            entry["for"], _, reader = self.loop(part["for"])
+            entry["each"], _, reader = self.loop(part["for"])
         for name, value in part.named("let").items():
-            if name == entry.get("for", {}).get("name"):
+            if "each" in entry and name == entry["each"]["name"]:
                 self.faults.add(value, f'"{name}" already names the item', "choose another name", key=True)
             entry.setdefault("let", {})[name], kind = reader.typed(value)
             reader = reader.knowing(**{name: kind})
         return entry, reader
 
-    def sayings(self, parts: list[Part]) -> list[Json]:
+    def sayings(self, parts: list[Part]) -> list[Saying]:
         entries = [(part, *self.entry(part)) for part in parts]
         return [{**entry, "say": reader.template(part["say"])} for part, entry, reader in entries]
 
-    def block(self, part: Part) -> Json:
+    def block(self, part: Part) -> Block:
         if isinstance(part.content, str):
             return {"line": self.template(part)}
-        block, reader = self.entry(part)
-        common = ("when", "for", "let", "heading", "empty")
-        kind = self.faults.one_of(part, "this block", {"line": (), "columns": ()}, common)
-        if kind == "columns":
+        entry, reader = self.entry(part)
+        block = cast(Block, entry)
+        forms = {"line": ("for", "let"), "columns": ("for", "let"), "findings": ()}
+        form = self.faults.one_of(part, "this block", forms, ("when", "heading", "empty"))
+        if form == "columns":
             block["columns"] = {title: reader.template(cell) for title, cell in part.named("columns").items()}
-        elif kind:
+        elif form == "findings":
+            block["each"], block["writes_up"] = self.findings(part["findings"]), True
+        elif form:
             block["line"] = reader.template(part["line"])
-        return {**part.plain("heading", "empty"), **block}
+        if "heading" in part:
+            block["heading"] = part.get("heading")
+        if "empty" in part:
+            block["empty"] = part.get("empty")
+        return block

@@ -15,6 +15,8 @@ from rebut.sources.diagnostics import suggest
 from rebut.validation.names import TAKEN_NAMES
 from rebut_referee.core.data import LEAD, Expression
 from rebut_referee.core.expressions import evaluate
+from rebut_referee.core.levels import KNOWN_WORDS
+from rebut_referee.core.protocol import report_fields
 
 AUTHORITIES = ("read-only", "propose", "change")
 MOST_STEPS = 100
@@ -61,6 +63,7 @@ def check_rules(spec: Part, steps: list[Step], roles: Mapping[str, Role], faults
     _check_bounds(steps, faults)
     _check_reach(steps, faults)
     _check_ids(steps, faults)
+    _check_levels(spec, faults)
     _check_outcomes(spec, faults)
     _check_tools(spec, roles, faults)
     _check_authority(spec, faults)
@@ -120,19 +123,20 @@ def _check_reach(steps: list[Step], faults: Faults) -> None:
 
 
 def _check_ids(steps: list[Step], faults: Faults) -> None:
-    prefixes: set[str] = set()
+    """A later step may number on from an earlier one, if it waits for it. Otherwise ids would depend on timing."""
+    users: dict[str, Step] = {}
     for step in steps:
-        for prefix in (
-            shape["ids"] for shape in step.compiled.get("returns", {}).get("fields", {}).values() if "ids" in shape
-        ):
-            if prefix in prefixes:
-                faults.add(
-                    step.part["returns"],
-                    f'the ids "{prefix}" are already in use',
-                    "give each list its own prefix",
-                    key=True,
-                )
-            prefixes.add(prefix)
+        for prefix in (shape["ids"] for shape in report_fields(step.compiled).values() if "ids" in shape):
+            if prefix in users and users[prefix].name not in step.reads:
+                hint = "give each list its own prefix"
+                faults.add(step.part["returns"], f'the ids "{prefix}" are already in use', hint, key=True)
+            users[prefix] = step
+
+
+def _check_levels(spec: Part, faults: Faults) -> None:
+    for word, part in spec.named("levels").items():
+        if KNOWN_WORDS.get(word.casefold(), part.value) != part.value:
+            faults.add(part, f'"{word}" is always {KNOWN_WORDS[word.casefold()]}', "use another word", key=True)
 
 
 def _never(condition: Expression) -> bool:

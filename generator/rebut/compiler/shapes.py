@@ -7,7 +7,7 @@ from rebut.compiler.kinds import SCALAR, UNKNOWN, Kind
 from rebut.compiler.parts import Part
 from rebut.compiler.reader import Reader
 from rebut.sources.diagnostics import suggest
-from rebut_referee.core.data import Json
+from rebut_referee.core.protocol import Shape
 from rebut_referee.limits import REPORT_DEPTH
 
 MOST_FIELDS = 500
@@ -19,12 +19,20 @@ _LEAVES = {
     "path": SCALAR,
     "evidence": kinds.EVIDENCE,
     "patch": kinds.PATCH,
+    "fix": SCALAR,
 }
-_FORMS = {"type": (), "one_of": (), "range": (), "list": ("min", "max", "ids"), "one_per": ("key", "of")}
+_FORMS = {
+    "type": (),
+    "one_of": (),
+    "verdicts": (),
+    "range": (),
+    "list": ("min", "max", "ids"),
+    "one_per": ("key", "of"),
+}
 _REFEREES_OWN = ("seat", "item", "verified", "unverified", "blocked", "coverage_gaps")
 _FINDING_FIELDS = {"title": ("text",), "failure": ("text",), "severity": ("one_of",), "evidence": ("evidence",)}
 
-Shaped = tuple[Json, Kind]
+Shaped = tuple[Shape, Kind]
 _UNUSABLE: Shaped = {"type": "record", "fields": {}}, UNKNOWN
 
 
@@ -35,6 +43,8 @@ class Shaper:
     compiled: list[Part]
     """Every field so far, since shapes that use shapes can multiply."""
     inside: tuple[str, ...] = ()
+    may_rule: bool = False
+    """Its step examines findings."""
 
     def report(self, part: Part) -> Shaped:
         shape, kind = self._record(part, top=True)
@@ -55,7 +65,7 @@ class Shaper:
         name = part.value
         if name in self.inside:
             self.reader.faults.add(part, f'the shape "{name}" contains itself', "a report has a fixed depth")
-        elif name in _LEAVES:
+        elif name in _LEAVES and name not in self.shapes:
             self.reader.faults.add(part, f'this needs named fields, not a bare "{name}"', f"write {{NAME: {name}}}")
         elif name not in self.shapes:
             self.reader.faults.add(part, f'"{name}" is not a type or a shape', suggest(name, [*self.shapes, *_LEAVES]))
@@ -79,9 +89,10 @@ class Shaper:
             if not top:
                 self._refuse_ids(inner)
             if "needed_if" in inner:
-                condition = self.reader.knowing(**beside).expressions(inner, "needed_if")
-                fields[name][0].update(condition, needed_text=inner.get("needed_if").replace(" == ", " is "))
-        shape: Json = {"type": "record", "fields": {name: shape for name, (shape, _) in fields.items()}}
+                conditional = fields[name][0]
+                conditional["needed_if"] = self.reader.knowing(**beside).expression(inner["needed_if"])
+                conditional["needed_text"] = inner.get("needed_if").replace(" == ", " is ")
+        shape: Shape = {"type": "record", "fields": {name: inner for name, (inner, _) in fields.items()}}
         if _cites(shape):
             return {**shape, "cites": True}, kinds.record(
                 **beside, **({} if "verified" in beside else {"verified": SCALAR})
@@ -95,14 +106,41 @@ class Shaper:
 
     def _field(self, part: Part) -> Shaped:
         if isinstance(part.content, str):
-            return ({"type": part.value}, _LEAVES[part.value]) if part.value in _LEAVES else self._named(part)
+            # A spec may have a shape of its own that is called "fix".
+            is_leaf = part.value in _LEAVES and not (part.value == "fix" and "fix" in self.shapes)
+            return ({"type": part.value}, _LEAVES[part.value]) if is_leaf else self._named(part)
         form = self.reader.faults.one_of(part, "this field", _FORMS, ("about", "optional", "needed_if"))
-        shape, kind = getattr(self, f"_{form}")(part) if form else ({"type": "text"}, UNKNOWN)
-        absent = part.get("optional") or "needed_if" in part
-        return {**shape, **part.plain("about", "optional")}, kind.perhaps_absent() if absent else kind
+        shape, kind = self._of_form(form, part)
+        if "about" in part:
+            shape["about"] = part.get("about")
+        if part.get("optional"):
+            shape["optional"] = True
+        return shape, kind.perhaps_absent() if part.get("optional") or "needed_if" in part else kind
 
-    def _type(self, part: Part) -> Shaped:
-        return self._field(part["type"])
+    def _of_form(self, form: str | None, part: Part) -> Shaped:
+        match form:
+            case "type":
+                return self._field(part["type"])
+            case "one_of":
+                return self._one_of(part)
+            case "verdicts":
+                return self._verdicts(part["verdicts"])
+            case "range":
+                return self._range(part)
+            case "list":
+                return self._list(part)
+            case "one_per":
+                return self._one_per(part)
+        return {"type": "text"}, UNKNOWN
+
+    def _verdicts(self, part: Part) -> Shaped:
+        if not self.may_rule:
+            self.reader.faults.add(part, "verdicts are about findings", 'give the step "examines"', key=True)
+        for disposition in (each for each in part.content.values() if each.value in ("patched", "dismissed")):
+            hint = "the referee says that a patch has landed, and only the user dismisses"
+            self.reader.faults.add(disposition, f'no verdict can make a finding "{disposition.value}"', hint)
+        answers = list(part.content)
+        return {"type": "one_of", "choices": ["value", answers], "verdicts": part.value}, kinds.choice(*answers)
 
     def _one_of(self, part: Part) -> Shaped:
         given = part.get("one_of")
@@ -118,7 +156,7 @@ class Shaper:
 
     def _list(self, part: Part) -> Shaped:
         entry = part["list"]
-        is_field = isinstance(entry.content, str) or any(form in entry for form in _FORMS)
+        is_field = isinstance(entry.content, str) or _has_a_form(entry)
         shape, kind = self._field(entry) if is_field else self._record(entry)
         if is_field:
             self._refuse_ids(entry)
@@ -127,9 +165,14 @@ class Shaper:
         if "ids" in part:
             self._check_numbered(part["ids"], shape)
             kind = kind.plus(id=SCALAR)
-        # A numbered entry whose quote does not hold is taken out of its list.
-        fewest = 0 if "ids" in part and _cites(shape) else int(part.get("min", 0))
-        return {"type": "list", "of": shape, **part.plain("min", "max", "ids")}, kinds.list_of(kind, fewest)
+        listed: Shape = {"type": "list", "of": shape}
+        if "min" in part:
+            listed["min"] = int(part.get("min"))
+        if "max" in part:
+            listed["max"] = int(part.get("max"))
+        if "ids" in part:
+            listed["ids"] = part.get("ids")
+        return listed, kinds.list_of(kind, listed.get("min", 0))
 
     def _one_per(self, part: Part) -> Shaped:
         key = part.get("key", "id")
@@ -138,10 +181,16 @@ class Shaper:
             self.reader.faults.add(part["of"], f'each object already has "{key}", as its key', "leave it out", word=key)
         over_records = self.reader.typed(part["one_per"])[1].item.name == "record"
         choices = self.reader.list_with(part["one_per"], *([key] if over_records else []))
-        compiled = {"type": "one_per", "key": key, "choices": choices, "choices_text": part.get("one_per"), "of": shape}
+        compiled: Shape = {
+            "type": "one_per",
+            "key": key,
+            "choices": choices,
+            "choices_text": part.get("one_per"),
+            "of": shape,
+        }
         return compiled, kinds.list_of(kind.plus(**{key: SCALAR}))
 
-    def _check_numbered(self, part: Part, shape: Json) -> None:
+    def _check_numbered(self, part: Part, shape: Shape) -> None:
         if shape["type"] != "record" or "id" in shape["fields"]:
             self.reader.faults.add(
                 part, 'numbered entries must be objects with no "id" of their own', "the referee gives the ids"
@@ -155,6 +204,11 @@ class Shaper:
                 )
 
 
-def _cites(shape: Json) -> bool:
+def _has_a_form(entry: Part) -> bool:
+    """Else it is a mapping of fields, of which one may be called "verdicts"."""
+    return any(form in entry for form in _FORMS if form != "verdicts")
+
+
+def _cites(shape: Shape) -> bool:
     inside = [shape["of"]] if "of" in shape else shape.get("fields", {}).values()
     return shape["type"] in ("evidence", "patch") or any(map(_cites, inside))

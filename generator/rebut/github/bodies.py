@@ -3,47 +3,71 @@
 from rebut.github.cargo import Carried, Shown, carried, packed
 from rebut.github.diff import Suggestion
 from rebut.reports import as_markdown, gfm
-from rebut_referee.core.data import Json
+from rebut.reports.wording import Entry
+from rebut_referee.core.records import Finding, Patch, Reason, Result
+from rebut_referee.text import counted
 
-# GitHub takes 65,536 characters.
-_ROOM = 65_000
 _CARGO_ROOM = 35_000
 
 
-def line_comment(finding: Json, suggestion: Suggestion | None) -> str:
-    """Its first quote is left out, since GitHub shows those lines above it."""
-    mark = packed([carried(finding)])
-    if not finding["open"]:
-        return f"{mark}\n{as_markdown.in_a_line(finding)}"
-    parts = as_markdown.paragraphs(finding, skipped_quotes=1)
-    patch = patch_of(finding)
+def line_comment(entry: Entry, suggestion: Suggestion | None) -> str:
+    finding = entry.finding
+    if finding["open"] and finding["level"] != "minor" and not finding["merged_into"]:
+        # GitHub shows the lines of the first quote above the comment.
+        parts = as_markdown.paragraphs(entry, skipped_quotes=1)
+    else:
+        parts = [as_markdown.in_a_line(entry)]
     if suggestion:
         parts.append(gfm.block(suggestion.text, "suggestion"))
-    elif patch:
+    elif patch := patch_of(finding):
         parts.append(as_markdown.patch_block(patch))
-    return "\n\n".join([mark, *filter(None, as_markdown.fitted(parts, _ROOM - len(mark)))])
+    mark = packed([carried(finding)])
+    return "\n\n".join([mark, *filter(None, as_markdown.fitted(parts, as_markdown.ROOM - len(mark)))])
 
 
-def patch_of(finding: Json) -> Json | None:
-    patches: list[Json] = [answer["patch"] for answer in finding["history"] if answer["patch"]]
-    return patches[-1] if patches else None
+def patch_of(finding: Finding) -> Patch | None:
+    """One that failed its check is not offered."""
+    if not finding["open"] or finding["merged_into"]:
+        return None
+    if finding["patch"] and finding["patch_holds"] is not False:
+        return finding["patch"]
+    return finding["suggestion"]
 
 
-def summary(result: Json, on_lines: set[str], findings: list[Carried]) -> str:
-    """`findings` are those that no comment on a line carries."""
+def summary(result: Result, on_lines: set[str], lineless: list[Carried]) -> str:
+    """`lineless` are the open findings that no comment on a line carries."""
+    kept = sorted(lineless, key=lambda finding: finding["level"] == "minor")
+    while len(packed(kept)) > _CARGO_ROOM:
+        kept = kept[: len(kept) * 9 // 10]
+    if lost := len(lineless) - len(kept):
+        note = f"This summary has no room to carry {counted(lost, 'finding')} to the next review."
+        result = {**result, "notes": [note, *result["notes"]]}
     run: Shown = {
         "run": result["run"],
         "protocol": result["protocol"],
         "started": result["started"],
         "head": result["target"]["head"],
     }
-    mark = packed(findings, run)
+    mark = packed(kept, run)
     return f"{mark}\n\n{as_markdown.within(result, as_markdown.ROOM - len(mark), on_lines)}".rstrip()
 
 
-def what_fits(findings: list[Carried]) -> list[Carried]:
-    """As many as a summary can carry, the serious ones first."""
-    kept = sorted(findings, key=lambda finding: finding["level"] == "minor")
-    while len(packed(kept)) > _CARGO_ROOM:
-        kept = kept[: len(kept) * 9 // 10]
-    return kept
+def as_it_stands(result: Result, head: str, unruled: list[Carried]) -> Result:
+    """The result, with whatever keeps it from speaking for the pull request as it is now."""
+    shown, target = result.copy(), result["target"]
+    reasons: list[Reason] = []
+    if target["head"] and target["head"] != head:
+        text = f"This reviews {target['head'][:10]}, and the pull request is at {head[:10]}."
+        reasons.append({"kind": "stale", "text": text})
+    elif target["dirty"]:
+        reasons.append({"kind": "stale", "text": "This reviews changes that are not in the pull request."})
+    if serious := sum(finding["level"] != "minor" for finding in unruled):
+        text = f"This run did not rule on {counted(serious, 'serious finding')} of earlier reviews."
+        reasons.append({"kind": "finding", "text": text})
+    if reasons and result["clear"]:
+        shown["clear"], shown["verdict"], shown["meaning"] = False, "not clear", reasons[0]["text"]
+    shown["reasons"] = [*result["reasons"], *reasons]
+    if unruled:
+        titles = [f"{finding['title']} ({finding['severity']})" for finding in unruled]
+        shown["sections"] = [*result["sections"], {"heading": "Still open from earlier reviews", "items": titles}]
+    return shown

@@ -10,7 +10,7 @@ from typing import TypedDict
 from jsonschema_rs import Draft202012Validator
 
 from rebut.sources.schema_check import SCHEMAS
-from rebut_referee.core.data import Json
+from rebut_referee.core.records import Evidence, Finding, Level
 from rebut_referee.errors import RefusalError
 
 VERSION = 1
@@ -25,12 +25,13 @@ class Carried(TypedDict):
     id: str
     title: str
     severity: str
-    level: str
+    level: Level
     disposition: str
     open: bool
     seat: str
     failure: str
-    evidence: list[Json]
+    fix: str
+    evidence: list[Evidence]
 
 
 class Shown(TypedDict):
@@ -46,7 +47,7 @@ class Cargo(TypedDict):
     findings: list[Carried]
 
 
-def carried(finding: Json) -> Carried:
+def carried(finding: Finding) -> Carried:
     return {
         "id": finding["id"],
         "title": finding["title"][:_LONGEST_TEXT],
@@ -56,13 +57,15 @@ def carried(finding: Json) -> Carried:
         "open": finding["open"],
         "seat": finding["seat"],
         "failure": finding["failure"][:_LONGEST_TEXT],
+        "fix": finding["fix"][:_LONGEST_TEXT],
         "evidence": [_bare(quote) for quote in finding["evidence"][:_MOST_QUOTES]],
     }
 
 
-def _bare(quote: Json) -> Json:
+def _bare(quote: Evidence) -> Evidence:
     bare = quote.copy()
     bare.pop("context", None)
+    bare.pop("now", None)
     bare["quote"] = quote["quote"][:_LONGEST_TEXT]
     return bare
 

@@ -3,6 +3,7 @@
 Words are found by what they say, not by their line alone, since the pull request may differ from what was reviewed.
 """
 
+import posixpath
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -10,7 +11,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from rebut_referee.core.data import Json
-from rebut_referee.core.evidence import squeezed
+from rebut_referee.core.pages import squeezed
+from rebut_referee.core.records import Evidence, Patch
 from rebut_referee.text import printable
 
 _HEADER = re.compile(r"@@ -(\d+)\S* \+(\d+)")
@@ -55,20 +57,22 @@ class Suggestion(NamedTuple):
 
 
 class Diff:
-    """`files` are as GitHub lists them."""
+    """`files` are as GitHub lists them. `folder` is the project's within the repository, where a run's paths start."""
 
-    def __init__(self, files: list[Json]) -> None:
+    def __init__(self, files: list[Json], folder: str) -> None:
+        self._folder = folder
         self._hunks = {file["filename"]: _hunks_of(file.get("patch") or "") for file in files}
         self._renamed = {file["previous_filename"]: file["filename"] for file in files if file["status"] == "renamed"}
 
     def touches(self, path: str) -> bool:
+        path = self._from_the_root(path)
         return path in self._hunks or path in self._renamed
 
-    def span_of(self, quote: Json) -> Span | None:
+    def span_of(self, quote: Evidence) -> Span | None:
         if quote["check"] != "verified":
             return None
         removed = quote.get("side") == "old"
-        path: str = quote["path"]
+        path = self._from_the_root(quote["path"])
         if removed:
             path = self._renamed.get(path, path)
         spans = []
@@ -81,17 +85,19 @@ class Diff:
                     spans.append(span)
         return spans[0] if len(spans) == 1 else None
 
-    def may_hold(self, quote: Json) -> bool:
+    def may_hold(self, quote: Evidence) -> bool:
         """False only if the diff shows the quoted file, and none of its present lines has the words."""
-        if quote["check"] != "verified" or quote.get("side") == "old" or not self._hunks.get(quote["path"]):
+        if quote["check"] != "verified" or quote.get("side") == "old":
             return True
         words = squeezed(quote["quote"])
-        return any(any(_occurrences(words, rows)) for rows in self._sides(quote["path"], removed=False))
+        sides = list(self._sides(self._from_the_root(quote["path"]), removed=False))
+        return not sides or any(any(_occurrences(words, rows)) for rows in sides)
 
-    def suggestion(self, quoted: Span, patch: Json) -> Suggestion | None:
+    def suggestion(self, quoted: Span, patch: Patch) -> Suggestion | None:
         """The patch as whole lines, if it changes some of the quoted ones and GitHub would apply it exactly."""
-        old, new = (patch[name].replace("\r\n", "\n") for name in ("old", "new"))
-        if not old or patch["path"] not in (None, quoted.path) or "LEFT" in (quoted.first.side, quoted.last.side):
+        old, new = patch["old"].replace("\r\n", "\n"), patch["new"].replace("\r\n", "\n")
+        is_elsewhere = patch["path"] and self._from_the_root(patch["path"]) != quoted.path
+        if not old or is_elsewhere or "LEFT" in (quoted.first.side, quoted.last.side):
             return None
         for rows in self._sides(quoted.path, removed=False):
             text = "".join(f"{row.text}\n" for row in rows)
@@ -105,6 +111,9 @@ class Diff:
             if overlaps and lines == printable(lines) and lines[-1:] in ("", "\n"):
                 return Suggestion(Span(quoted.path, changed[0], changed[-1]), lines)
         return None
+
+    def _from_the_root(self, path: str) -> str:
+        return posixpath.normpath(posixpath.join(self._folder, path))
 
     def _sides(self, path: str, removed: bool) -> Iterator[list[Row]]:
         for hunk in self._hunks.get(path, []):
@@ -133,8 +142,10 @@ def _occurrences(words: str, rows: list[Row]) -> Iterator[tuple[int, int]]:
         yield bisect_right(ends, found.start()), bisect_right(ends, found.end() - 1)
 
 
-def _has_neighbours(rows: list[Row], index: int, quote: Json) -> bool:
+def _has_neighbours(rows: list[Row], index: int, quote: Evidence) -> bool:
     """Whether a line next to it is as it was, so that these are the reviewed words and not the same idiom elsewhere."""
+    if "context" not in quote:
+        return False
     reviewed = dict(enumerate(quote["context"]["lines"], quote["context"]["first_line"]))
     for step in (-2, -1, 1, 2):
         then = squeezed(reviewed.get(quote["line"] + step, ""))

@@ -24,7 +24,7 @@ class Thread(NamedTuple):
     """Its first and last line at the present head, unless a later commit has changed them."""
 
 
-class Entry(NamedTuple):
+class Posted(NamedTuple):
     finding: Carried
     thread: Thread | None
     """None for a finding that stands in the summary."""
@@ -33,25 +33,25 @@ class Entry(NamedTuple):
 class Earlier(NamedTuple):
     summary: Post | None
     run: Shown | None
-    entries: list[Entry]
+    findings: list[Posted]
 
     def still_open(self) -> Cargo:
         """A thread that someone has resolved by hand counts too: only a ruling closes a finding."""
-        findings = [entry.finding for entry in self.entries if entry.finding["open"]]
+        findings = [posted.finding for posted in self.findings if posted.finding["open"]]
         return {"version": VERSION, "run": self.run, "findings": findings}
 
 
 def read_earlier(pull: Pull) -> Earlier:
-    entries = []
+    findings = []
     for thread in pull.nodes("reviewThreads", _THREAD):
         for comment in thread["comments"]["nodes"]:
             if cargo := _cargo_of(comment):
-                entries += [Entry(finding, _thread(thread, comment)) for finding in cargo["findings"]]
+                findings += [Posted(finding, _thread(thread, comment)) for finding in cargo["findings"]]
     for review in pull.nodes("reviews", _POST):
         if cargo := _cargo_of(review):
-            entries += [Entry(finding, None) for finding in cargo["findings"]]
-            return Earlier(_post(review), cargo["run"], entries)
-    return Earlier(None, None, entries)
+            findings += [Posted(finding, None) for finding in cargo["findings"]]
+            return Earlier(_post(review), cargo["run"], findings)
+    return Earlier(None, None, findings)
 
 
 def _cargo_of(post: Json) -> Cargo | None:

@@ -7,9 +7,11 @@ from rebut.github import bodies
 from rebut.github.cargo import carried
 from rebut.github.client import GitHubError, Pull
 from rebut.github.diff import Diff, Span, Suggestion
-from rebut.github.earlier import Entry, Post, Thread, read_earlier
+from rebut.github.earlier import Post, Thread, read_earlier
 from rebut.github.pairing import pair
+from rebut.reports.wording import Entry, entries
 from rebut_referee.core.data import Json
+from rebut_referee.core.records import Finding, Result
 from rebut_referee.errors import RefusalError
 from rebut_referee.text import counted
 
@@ -20,14 +22,14 @@ MOST_NEW_COMMENTS = 50
 class Posting:
     """Reads the pull request when it is made. `tally` and `warnings` say what `post` did."""
 
-    def __init__(self, result: Json, pull: Pull) -> None:
+    def __init__(self, result: Result, pull: Pull, folder: str = "") -> None:
         self.tally: Counter[str] = Counter()
         self.warnings: list[str] = []
         self._result, self._pull = result, pull
-        self._diff = Diff(pull.files())
+        self._diff = Diff(pull.files(), folder)
         self._earlier = read_earlier(pull)
         self._check_belongs()
-        self._pairs = pair(result["findings"], self._earlier.entries)
+        self._pairs = pair(result["findings"], self._earlier.findings)
         for finding in filter(self._is_fixed_only_here, result["findings"]):
             self._pairs.pop(finding["id"], None)
 
@@ -43,9 +45,10 @@ class Posting:
             comments = {}
             url = self._add_review(comments)
         self.tally["new"] = len(comments)
-        for finding in self._result["findings"]:
-            if thread := self._thread_of(finding):
-                self._update(thread, finding)
+        for entry in entries(self._result):
+            for each in [entry, *(Entry(twin, []) for twin in entry.twins)]:
+                if thread := self._thread_of(each.finding):
+                    self._update(thread, each)
         if self._earlier.summary:
             body = self._summary(comments)
             if _differs(self._earlier.summary, body):
@@ -67,19 +70,19 @@ class Posting:
     @property
     def _is_current(self) -> bool:
         target = self._result["target"]
-        return bool(target["kind"] == "diff" and target["head"] == self._pull.head and not target["dirty"])
+        return target["kind"] == "diff" and target["head"] == self._pull.head and not target["dirty"]
 
-    def _is_fixed_only_here(self, finding: Json) -> bool:
+    def _is_fixed_only_here(self, finding: Finding) -> bool:
         """A fix that was never pushed, or was pushed over, must not close a thread."""
         if finding["disposition"] not in ("fixed", "patched") or self._is_current:
             return False
         return not self._thread_of(finding) or self._diff.may_hold(finding["evidence"][0])
 
-    def _thread_of(self, finding: Json) -> Thread | None:
-        entry = self._pairs.get(finding["id"])
-        return entry.thread if entry else None
+    def _thread_of(self, finding: Finding) -> Thread | None:
+        posted = self._pairs.get(finding["id"])
+        return posted.thread if posted else None
 
-    def _place(self, finding: Json) -> tuple[Span | None, Suggestion | None]:
+    def _place(self, finding: Finding) -> tuple[Span | None, Suggestion | None]:
         span = self._diff.span_of(finding["evidence"][0]) if finding["evidence"] else None
         patch = bodies.patch_of(finding)
         suggestion = self._diff.suggestion(span, patch) if span and patch else None
@@ -87,11 +90,12 @@ class Posting:
 
     def _new_comments(self) -> dict[str, Json]:
         comments: dict[str, Json] = {}
-        for finding in self._result["findings"]:
+        for entry in entries(self._result):
+            finding = entry.finding
             if finding["open"] and finding["id"] not in self._pairs and len(comments) < MOST_NEW_COMMENTS:
                 span, suggestion = self._place(finding)
                 if span:
-                    comments[finding["id"]] = span.as_fields() | {"body": bodies.line_comment(finding, suggestion)}
+                    comments[finding["id"]] = span.as_fields() | {"body": bodies.line_comment(entry, suggestion)}
         return comments
 
     def _add_review(self, comments: dict[str, Json]) -> str:
@@ -104,12 +108,13 @@ class Posting:
             self._pull.add_review(body, list(comments.values()))
         return first.url
 
-    def _update(self, thread: Thread, finding: Json) -> None:
+    def _update(self, thread: Thread, entry: Entry) -> None:
+        finding = entry.finding
         _, suggestion = self._place(finding)
         # A suggestion replaces the thread's own lines, whichever it was written for.
         if suggestion and thread.lines != (suggestion.span.first.line, suggestion.span.last.line):
             suggestion = None
-        body = bodies.line_comment(finding, suggestion)
+        body = bodies.line_comment(entry, suggestion)
         if _differs(thread.comment, body):
             self._pull.edit_comment(thread.comment.node, body)
             self.tally["updated"] += 1
@@ -131,34 +136,14 @@ class Posting:
             self.tally["resolved" if resolved else "reopened"] += 1
 
     def _summary(self, comments: dict[str, Json]) -> str:
-        findings = self._result["findings"]
+        findings = [entry.finding for entry in entries(self._result)]
         on_lines = {*comments, *(finding["id"] for finding in findings if self._thread_of(finding))}
         paired = list(self._pairs.values())
-        unruled = [entry for entry in self._earlier.entries if entry.finding["open"] and entry not in paired]
+        unruled = [posted for posted in self._earlier.findings if posted.finding["open"] and posted not in paired]
         lineless = [carried(finding) for finding in findings if finding["open"] and finding["id"] not in on_lines]
-        lineless += [entry.finding for entry in unruled if not entry.thread]
-        kept = bodies.what_fits(lineless)
-        shown = self._as_it_stands(unruled)
-        if lost := len(lineless) - len(kept):
-            note = f"The summary has no room to carry {counted(lost, 'finding')} to the next review."
-            shown["notes"] = [note, *shown["notes"]]
-        return bodies.summary(shown, on_lines, kept)
-
-    def _as_it_stands(self, unruled: list[Entry]) -> Json:
-        """The result, with what keeps it from speaking for the pull request as it is now."""
-        shown, target, caveats = self._result.copy(), self._result["target"], []
-        if target["head"] and target["head"] != self._pull.head:
-            caveats.append(f"This reviews {target['head'][:10]}, and the pull request is at {self._pull.head[:10]}.")
-        elif target["dirty"]:
-            caveats.append("This reviews a working tree with changes that are not in the pull request.")
-        if serious := sum(entry.finding["level"] != "minor" for entry in unruled):
-            caveats.append(f"This run did not rule on {counted(serious, 'serious finding')} of earlier reviews.")
-        shown["clear"] = shown["clear"] and not caveats
-        remarks = [{"heading": None, "text": caveat} for caveat in caveats]
-        titles = [f"{entry.finding['title']} ({entry.finding['severity']})" for entry in unruled]
-        earlier = [{"heading": "Still open from earlier reviews", "items": titles}] if titles else []
-        shown["sections"] = [*remarks, *shown["sections"], *earlier]
-        return shown
+        lineless += [posted.finding for posted in unruled if not posted.thread]
+        shown = bodies.as_it_stands(self._result, self._pull.head, [posted.finding for posted in unruled])
+        return bodies.summary(shown, on_lines, lineless)
 
 
 def _differs(post: Post, body: str) -> bool:

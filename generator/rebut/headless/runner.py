@@ -7,11 +7,13 @@ from rebut.headless.budget import Budget
 from rebut.headless.progress import Progress
 from rebut.headless.seating import Seating
 from rebut.headless.speakers import HaltError, SeatDiedError, SeatForgottenError, Speaker
-from rebut_referee.core.ledger import DONE
+from rebut_referee.core.events import Event
+from rebut_referee.core.progress import DONE
 from rebut_referee.core.reports import repair_request
 from rebut_referee.core.tasks import Task
 from rebut_referee.runs.advance import advance, end
 from rebut_referee.runs.run import Run
+from rebut_referee.runs.submitting import submit
 
 _TICK_SECONDS = 0.5
 
@@ -39,7 +41,7 @@ class _Runner:
         with Run(self._folder) as run:
             if run.ledger.status == "complete":
                 for name in self._seating.unused(run.flow):
-                    run.record("noted", note=f"--seat {name} was not used: no such seat was called.")
+                    run.note(f"--seat {name} was not used: no such seat was called.")
 
     def _halt_on_signals(self) -> None:
         under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
@@ -54,7 +56,7 @@ class _Runner:
                 end(run, "incomplete", why)
             for task in run.due():
                 speaker = self._seating.speaker(run, task, self._budget)
-                run.record("launched", task, call=speaker.call)
+                run.record({"event": "launched", "task": task.key, "call": speaker.call})
                 self._progress.event(task, "resumed" if speaker.call.get("resumed") else "started")
                 self._working[asyncio.create_task(self._attend(task, speaker))] = task, speaker
             return run.running
@@ -73,28 +75,28 @@ class _Runner:
             while faults := self._submit(task, speaker, reply):
                 reply = await speaker.mend(repair_request(faults))
         except SeatDiedError as death:
-            self._record("died", task, speaker, why=death.why)
+            self._record({"event": "died", "task": task.key, "usage": speaker.usage, "why": death.why})
             self._progress.event(task, ": ".join(filter(None, ["failed", death.why, death.detail])))
         except SeatForgottenError:
-            self._record("interrupted", task, speaker)
+            self._record({"event": "interrupted", "task": task.key, "usage": speaker.usage})
             self._progress.event(task, "could not be resumed")
         except HaltError as halt:
-            self._record("interrupted", task, speaker)
+            self._record({"event": "interrupted", "task": task.key, "usage": speaker.usage})
             self._halt = str(halt)
 
     def _submit(self, task: Task, speaker: Speaker, reply: str) -> list[str]:
         with Run(self._folder) as run:
             now = task._replace(progress=run.ledger.progress(task.key))
-            faults = run.submit(now, reply, speaker.usage)
+            faults = submit(run, now, reply, speaker.usage)
         if faults:
             self._progress.event(task, f"was sent back: {faults[0]}")
         elif now.progress.finished:
             self._progress.event(task, "reported" if now.progress.state == DONE else f"is missing: {now.progress.why}")
         return faults
 
-    def _record(self, event: str, task: Task, speaker: Speaker, **facts: str) -> None:
+    def _record(self, event: Event) -> None:
         with Run(self._folder) as run:
-            run.record(event, task, usage=speaker.usage, **facts)
+            run.record(event)
 
     async def _stop_seats(self) -> None:
         for job in self._working:
@@ -102,4 +104,4 @@ class _Runner:
         await asyncio.gather(*self._working, return_exceptions=True)
         with Run(self._folder) as run:
             for task, speaker in self._working.values():
-                run.record("measured", of=task.key, usage=speaker.usage)
+                run.record({"event": "measured", "of": task.key, "usage": speaker.usage})

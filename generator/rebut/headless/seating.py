@@ -2,7 +2,6 @@
 
 import re
 import shutil
-from collections.abc import Iterator
 
 from rebut.compiler.roles import Role
 from rebut.headless.budget import Budget
@@ -14,12 +13,12 @@ from rebut.sources.diagnostics import closest, suggest
 from rebut_referee.core.briefs import brief
 from rebut_referee.core.data import LEAD, Json
 from rebut_referee.core.flow import Flow
-from rebut_referee.core.ledger import DONE
-from rebut_referee.core.tasks import Task
+from rebut_referee.core.progress import DONE
+from rebut_referee.core.protocol import Protocol, Step, every_step
+from rebut_referee.core.tasks import EVERY_SEAT, Executor, Task
 from rebut_referee.errors import RefusalError
 from rebut_referee.runs.run import Run
 
-EVERY_SEAT = "*"
 _LEAD_ROLE = Role(
     LEAD,
     {"tools": ["Read", "Grep", "Glob"], "maxTurns": 30},
@@ -32,9 +31,9 @@ _LEAD_ROLE = Role(
 class Seating:
     """`commands` maps a seat's name, or EVERY_SEAT, to a shell command. What cannot work is refused here, for free."""
 
-    def __init__(self, protocol: Json, roles: dict[str, Role], commands: dict[str, str], project: str) -> None:
+    def __init__(self, protocol: Protocol, roles: dict[str, Role], commands: dict[str, str], project: str) -> None:
         self._roles, self._commands, self._project = roles, commands, project
-        steps = list(steps_of(protocol))
+        steps = list(every_step(protocol["steps"]))
         seats = [*protocol["seats"], *[LEAD] * any(step["kind"] == "lead" for step in steps)]
         for name in commands.keys() - {EVERY_SEAT, *seats}:
             _check_name(name, seats, steps)
@@ -44,9 +43,10 @@ class Seating:
         self._claude = Claude(_find_claude(), project, seat_settings(project)) if on_claude else None
 
     def speaker(self, run: Run, task: Task, budget: Budget) -> Speaker:
-        role = _LEAD_ROLE if task.kind == "lead" else self._roles[task.casting["role"]]
+        role = self._roles[task.role] if task.role else _LEAD_ROLE
         task = _with_memory(task, run.flow)
-        if name := next((name for name in _names(task, run.flow) if name in self._commands), None):
+        if task.executor is Executor.PROGRAM:
+            name = next(name for name in task.aliases if name in self._commands)
             return ProgramSeat(self._commands[name], self._project, role.prompt, brief(task, run.flow, resumed=False))
         assert self._claude
         earlier = _conversation(task, run)
@@ -54,14 +54,8 @@ class Seating:
         return ClaudeSeat(self._claude.command(role, run.model_for(task)), self._project, budget, text, earlier)
 
     def unused(self, flow: Flow) -> list[str]:
-        used = {name for task in flow.tasks for name in _names(task, flow)}
+        used = {name for task in flow.tasks for name in task.aliases}
         return [name for name in self._commands if name not in used]
-
-
-def steps_of(holder: Json) -> Iterator[Json]:
-    for step in holder.get("steps", []):
-        yield step
-        yield from steps_of(step)
 
 
 def _find_claude() -> str:
@@ -70,20 +64,11 @@ def _find_claude() -> str:
     raise RefusalError("claude is not on PATH: install Claude Code, or give --seat-command")
 
 
-def _check_name(name: str, seats: list[str], steps: list[Json]) -> None:
-    numbered = any(re.fullmatch(rf"{step['seats'][0]}-[1-9]\d*", name) for step in steps if "for" in step)
+def _check_name(name: str, seats: list[str], steps: list[Step]) -> None:
+    numbered = any(re.fullmatch(rf"{step['seats'][0]}-[1-9]\d*", name) for step in steps if step["many"])
     named_later = any("seat_name" in step for step in steps) and not closest(name, seats, 0.8)
     if not (numbered or named_later):
         raise RefusalError(f'there is no seat "{name}"', suggest(name, seats))
-
-
-def _names(task: Task, flow: Flow) -> list[str]:
-    """What `--seat` may call it, the most exact first. The second critic is critic-2, whatever the lead named it."""
-    if "for" not in task.step:
-        return [task.seat, EVERY_SEAT]
-    declared = task.step["seats"][0]
-    peers = list(dict.fromkeys(each.seat for each in flow.tasks if each.casting is task.casting))
-    return [task.seat, f"{declared}-{peers.index(task.seat) + 1}", declared, EVERY_SEAT]
 
 
 def _with_memory(task: Task, flow: Flow) -> Task:
@@ -98,4 +83,5 @@ def _with_memory(task: Task, flow: Flow) -> Task:
 def _conversation(task: Task, run: Run) -> list[Json]:
     """Only one that this run began: an agent's id can come from a report, and so could name any of the user's."""
     agent = task.agent_to_resume(run.ledger.unreachable)
-    return [call for each in run.flow.tasks for call in each.progress.calls if agent and call.get("agent") == agent]
+    calls = [call for each in run.flow.tasks for call in each.progress.calls if agent and call.agent == agent]
+    return [{"agent": agent, "tokens": call.tokens or 0, "cost": call.cost or 0} for call in calls]

@@ -1,6 +1,5 @@
 """Begin a run from the shell, or take one up again. All that can be refused is refused before a seat starts."""
 
-import fcntl
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,17 +10,20 @@ from rebut.compiler.library import load_library
 from rebut.headless.budget import Budget
 from rebut.headless.progress import Progress
 from rebut.headless.runner import drive
-from rebut.headless.seating import EVERY_SEAT, Seating, steps_of
+from rebut.headless.seating import Seating
 from rebut.headless.words import STDIN, piped_text, words_of
 from rebut.render.hooks import shared_data
-from rebut_referee.core.data import Json
+from rebut_referee.core.events import Host, Opening, shell_host
 from rebut_referee.core.flow import Flow
 from rebut_referee.core.ledger import Ledger
+from rebut_referee.core.protocol import Protocol, every_step
+from rebut_referee.core.tasks import EVERY_SEAT
 from rebut_referee.errors import RefusalError
+from rebut_referee.locks import try_lock
 from rebut_referee.project.config import load_config
 from rebut_referee.project.targets import NoTargetError, Where
 from rebut_referee.runs import advance
-from rebut_referee.runs.opening import Start, announcement, open_run, prepare
+from rebut_referee.runs.opening import Start, announcement, argument_rules, open_run, prepare
 from rebut_referee.runs.run import Run
 from rebut_referee.store.folders import find_run
 from rebut_referee.store.log import read_ledger
@@ -36,16 +38,15 @@ class Terms(NamedTuple):
     deadline: float | None
 
     @property
-    def logged(self) -> Json:
-        """Which seats had commands, but never the commands: a log must not hold a secret, or choose what runs."""
-        return {"programs": list(self.commands), "budget": self.budget}
+    def logged(self) -> Host:
+        return shell_host(list(self.commands), self.budget)
 
 
 def run_anew(project: str, name: str, arguments: Sequence[str], terms: Terms, progress: Progress) -> Ledger:
     library = load_library(Path(project))
     protocol = library.protocol_named(name).compiled
     _check_is_a_review(protocol)
-    words = words_of(arguments, protocol["arguments"], _OWN_OPTIONS)
+    words = words_of(arguments, argument_rules(protocol), _OWN_OPTIONS)
     where = Where(project, os.getcwd(), stdin=piped_text() if STDIN in arguments else None)
     hold = "" if terms.apply else "it was run without --apply"
     start = Start(protocol, shared_data(library), load_config(project), words, where, terms.logged, hold)
@@ -64,7 +65,7 @@ def run_again(project: str, run_id: str | None, terms: Terms, progress: Progress
         ledger = read_ledger(folder)
         _check_terms(ledger, terms)
         terms = terms._replace(budget=terms.budget or ledger.host["budget"])
-        spent = sum(call.get("cost", 0) for task in Flow(ledger).tasks for call in task.progress.calls)
+        spent = sum(call.cost or 0 for task in Flow(ledger).tasks for call in task.progress.calls)
         if (budget := Budget(terms.budget, spent)).objection:
             raise RefusalError(budget.objection, f"give a --budget above the ${spent:g} that the run has cost")
         seating = Seating(ledger.protocol, load_library(Path(project)).roles, terms.commands, project)
@@ -75,8 +76,8 @@ def run_again(project: str, run_id: str | None, terms: Terms, progress: Progress
     return read_ledger(folder)
 
 
-def _check_is_a_review(protocol: Json) -> None:
-    attended = any(step["kind"] in ("user", "check") for step in steps_of(protocol))
+def _check_is_a_review(protocol: Protocol) -> None:
+    attended = any(step["kind"] in ("user", "check") for step in every_step(protocol["steps"]))
     if protocol["builds"] or attended:
         why = "changes the project" if protocol["builds"] else "needs you there"
         raise RefusalError(
@@ -84,7 +85,7 @@ def _check_is_a_review(protocol: Json) -> None:
         )
 
 
-def _prepare(start: Start) -> Json:
+def _prepare(start: Start) -> Opening:
     """As `prepare`, for a shell: it has no conversation and no slash commands, and a bare bar is a pipe."""
     command, rules = start.protocol["commands"][0], start.protocol["arguments"]
     usage = f"rebut run {command} {rules['hint']}".replace("[| ", "['|' ")
@@ -102,9 +103,9 @@ def _prepare(start: Start) -> Json:
 
 def _check_terms(ledger: Ledger, terms: Terms) -> None:
     run, edits = ledger.opening["run"], not ledger.opening["hold"]
-    if ledger.ending.get("final"):
+    if ledger.is_final:
         raise RefusalError(f"run {run} is {ledger.status} and cannot go on", "start a new run")
-    if "session" in ledger.host:
+    if ledger.host["session"]:
         raise RefusalError(f"run {run} was started in Claude Code", f"type /rebut resume {run} there")
     if terms.deadline:
         raise RefusalError("a resumed run has its first deadline again", "leave out --deadline")
@@ -119,8 +120,6 @@ def _check_terms(ledger: Ledger, terms: Terms) -> None:
 def _sole_runner(folder: str) -> Iterator[None]:
     """The lock goes with the process, so a run whose runner was killed can be resumed."""
     with open(os.path.join(folder, "runner.lock"), "wb") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise RefusalError(f"run {os.path.basename(folder)} is still going", "`rebut show` says how far") from None
+        if not try_lock(lock):
+            raise RefusalError(f"run {os.path.basename(folder)} is still going", "`rebut show` says how far")
         yield

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from rebut.sources.diagnostics import suggest
 from rebut_referee import limits
-from rebut_referee.core.data import Json
+from rebut_referee.core.protocol import ArgumentRules
 from rebut_referee.errors import RefusalError
 from rebut_referee.project.arguments import Word
 
@@ -22,8 +22,8 @@ class _Exact(Word):
         return self.raw
 
 
-def words_of(arguments: Sequence[str], rules: Json, own_options: list[str]) -> list[Word]:
-    """`rules` is a protocol's `arguments`. A mistyped option must not be reviewed as part of a question."""
+def words_of(arguments: Sequence[str], rules: ArgumentRules, own_options: list[str]) -> list[Word]:
+    """A mistyped option must not be reviewed as part of a question."""
     of_targets = [option for kind in rules["target"] for option in _TARGET_OPTIONS.get(kind, [])]
     known = [*of_targets, *(f"--{name}" for name in rules["options"])]
     options = [found[1] for word in arguments if (found := re.match(r"(--[\w-]+)(=|\Z)", word))]

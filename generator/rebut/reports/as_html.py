@@ -11,7 +11,7 @@ from rebut.reports import wording
 from rebut.reports.excerpts import excerpt
 from rebut.reports.logs import inert_html
 from rebut_referee import __version__
-from rebut_referee.core.data import Json
+from rebut_referee.core.records import Result, ShownCall
 from rebut_referee.core.summary import ran_on
 from rebut_referee.text import printable
 
@@ -20,13 +20,13 @@ _SCORES = {str(score) for score in range(1, 11)}
 
 
 class Bar(NamedTuple):
-    call: Json
+    call: ShownCall
     left: float
     width: float
     """Both in per cent of the run."""
 
 
-def render(result: Json) -> str:
+def render(result: Result) -> str:
     pages = Environment(
         loader=FileSystemLoader(Path(__file__).parent / "templates"),
         autoescape=True,
@@ -58,6 +58,6 @@ def _scored(rows: list[list[str]]) -> list[bool]:
     return [_SCORES.issuperset(column) for column in zip(*rows, strict=True)]
 
 
-def _bar(call: Json, span: float) -> Bar:
+def _bar(call: ShownCall, span: float) -> Bar:
     end = span if call["end"] is None else call["end"]
     return Bar(call, round(100 * call["start"] / span, 2), round(100 * (end - call["start"]) / span, 2))

@@ -1,69 +1,130 @@
 """The result as a comment on a pull request."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from rebut.reports import wording
 from rebut.reports.gfm import block, cell, code, text
 from rebut.reports.logs import inert
-from rebut_referee.core.data import Json
+from rebut.reports.wording import Entry
+from rebut_referee.core.records import Patch, Result, Ruling, Section, ShownEdit
 from rebut_referee.core.summary import place_of, ran_on
 from rebut_referee.text import counted, one_line
 
 # A GitHub comment holds 65,536 characters. The rest is for the note on what was left out, and for the caller.
 ROOM = 60_000
 _LONGEST_QUOTE = 800
+_MOST_NOTES = 10
 
 
-def render(result: Json) -> str:
-    return inert(within(result, ROOM, set()))
+def render(result: Result) -> str:
+    return inert(within(result, ROOM))
 
 
-def within(result: Json, room: int, elsewhere: set[str]) -> str:
+def within(result: Result, room: int, elsewhere: Collection[str] = ()) -> str:
     """What does not fit is left out whole, the least important first.
 
     A finding whose id is in `elsewhere` has a comment of its own, and gets one line here.
     """
-    still_open, settled = wording.open_and_settled(result)
+    serious, advisory, settled = wording.groups(result)
     remarks, sections = wording.remarks_and_sections(result)
-    top, bottom = [_verdict(result), _notes(result)], _seats(result)
-    body = [
-        *map(_section, remarks),
-        *(f"- {in_a_line(each)}" if each["id"] in elsewhere else _finding(each) for each in still_open),
+    top, bottom = _verdict(result), [_coverage_and_notes(result), _seats(result)]
+    opening = [_section(remark) for remark in remarks]
+    # The short lines come first, or they would read as part of the finding above them.
+    findings = [f"- {in_a_line(entry)}" for entry in serious if entry.finding["id"] in elsewhere]
+    findings += ["\n\n".join(paragraphs(entry)) for entry in serious if entry.finding["id"] not in elsewhere]
+    findings += _lines_under("### Advisory", advisory)
+    rest = [
         *map(_section, sections),
         *(part for edit in result["edits"] for part in _edit(edit)),
-        _folded(counted(len(settled), "settled finding"), _bullets([in_a_line(each) for each in settled])),
+        _folded(counted(len(settled), "settled finding"), _bullets([in_a_line(entry) for entry in settled])),
         _folded(f"{len(result['gone'])} gone since the last run", _bullets([text(e["title"]) for e in result["gone"]])),
     ]
-    kept = list(fitted(body, room - sum(map(_size, [*top, bottom]))))
-    cut = "" if kept == body else _omissions(result, kept[len(remarks) :][: len(still_open)].count(""))
-    return "\n\n".join(filter(None, [*top, *kept, cut, bottom])) + "\n"
+    body = [*opening, *findings, *rest]
+    kept = list(fitted(body, room - sum(map(_size, [*top, *bottom]))))
+    lost = kept[len(opening) : len(opening) + len(findings)].count("")
+    cut = "" if kept == body else _omissions(result, lost)
+    return _joined([*top, *kept, cut, *bottom]) + "\n"
+
+
+def fitted(parts: list[str], room: int) -> Iterator[str]:
+    """Each part, or nothing in its place if there is no room left for it."""
+    for part in parts:
+        if _size(part) <= room:
+            room -= _size(part)
+            yield part
+        else:
+            yield ""
+
+
+def paragraphs(entry: Entry, skipped_quotes: int = 0) -> list[str]:
+    finding = entry.finding
+    parts = [
+        f"### {text(finding['id'])}: {text(finding['title'], 200)}",
+        f"{text(' · '.join(wording.marks(finding)))} · raised by {text(finding['seat'])}",
+    ]
+    for quote in finding["evidence"][skipped_quotes:]:
+        parts.append(f"{code(place_of(quote))}\n{block(_shortened(quote['quote']))}")
+    parts += [f"**{text(label)}:** {text(claim)}" for label, claim in wording.facts(entry)]
+    if finding["history"]:
+        parts.append(_bullets([_ruling(ruling) for ruling in finding["history"]]))
+    return parts
+
+
+def in_a_line(entry: Entry) -> str:
+    finding = entry.finding
+    about = text(", ".join(wording.marks(finding)))
+    if place := wording.first_place(finding):
+        about += f", {code(place)}"
+    line = f"**{text(finding['id'])}** ({about}): {text(finding['title'], 200)}"
+    aside = wording.aside(entry)
+    return f"{line} — {text(aside, 300)}" if aside else line
+
+
+def patch_block(patch: Patch) -> str:
+    removed = [f"-{line}" for line in patch["old"].splitlines()]
+    added = [f"+{line}" for line in patch["new"].splitlines()]
+    return block("\n".join([*removed, *added]), "diff")
 
 
 def _size(part: str) -> int:
     return len(inert(part).encode()) + 2
 
 
-def fitted(parts: list[str], room: int) -> Iterator[str]:
-    for part in parts:
-        fits = _size(part) <= room
-        room -= _size(part) if fits else 0
-        yield part if fits else ""
+def _joined(parts: list[str]) -> str:
+    """A blank line between two bullets would spread their whole list out."""
+    page = ""
+    for part in filter(None, parts):
+        continues_list = part.startswith("- **") and page.rpartition("\n")[2].startswith("- **")
+        page += ("\n" if continues_list else "\n\n") + part
+    return page.lstrip("\n")
 
 
-def _omissions(result: Json, lost: int) -> str:
+def _lines_under(heading: str, entries: list[Entry]) -> list[str]:
+    lines = [f"- {in_a_line(entry)}" for entry in entries]
+    if lines:
+        lines[0] = f"{heading}\n\n{lines[0]}"
+    return lines
+
+
+def _omissions(result: Result, lost: int) -> str:
     findings = f", and leaves out {counted(lost, 'open finding')}" if lost else ""
     return f"**This report was cut to fit a comment{findings}.** {code('rebut show ' + result['run'])} has all of it."
 
 
-def _verdict(result: Json) -> str:
-    word, meaning = wording.verdict(result)
-    about = " ".join(text(line, 300) for line in [f"{wording.subject(result)}.", *wording.circumstances(result)])
-    return f"## {wording.standing(result)}: {text(word)}\n\n{text(meaning)}\n\n{about}"
+def _verdict(result: Result) -> list[str]:
+    return [
+        f"## {wording.standing(result)}: {text(result['verdict'])}",
+        text(result["meaning"]),
+        _bullets([text(reason, 500) for reason in wording.reasons(result)]),
+        " ".join(text(line, 300) for line in [f"{wording.subject(result)}.", *wording.circumstances(result)]),
+    ]
 
 
-def _notes(result: Json) -> str:
+def _coverage_and_notes(result: Result) -> str:
     notes = [text(note, 300) for note in wording.notes(result)]
-    return _bullets([*notes[:10], f"And {counted(len(notes) - 10, 'more note')}."] if notes[10:] else notes)
+    if len(notes) > _MOST_NOTES:
+        notes[_MOST_NOTES:] = [f"And {counted(len(notes) - _MOST_NOTES, 'more note')}."]
+    return "---\n\n" + _bullets([*map(text, wording.coverage(result)), *notes])
 
 
 def _bullets(items: list[str]) -> str:
@@ -74,53 +135,24 @@ def _folded(summary: str, body: str) -> str:
     return f"<details><summary>{summary}</summary>\n\n{body}\n\n</details>" if body else ""
 
 
-def _finding(finding: Json) -> str:
-    return "\n\n".join(paragraphs(finding))
-
-
-def paragraphs(finding: Json, skipped_quotes: int = 0) -> list[str]:
-    quotes = finding["evidence"][skipped_quotes:]
-    parts = [
-        f"### {text(finding['id'])}: {text(finding['title'], 200)}",
-        f"{text(' · '.join(wording.marks(finding)))} · raised by {text(finding['seat'])}",
-        *(f"{code(place_of(quote))}\n{block(_shortened(quote['quote']))}" for quote in quotes),
-        *(f"**{text(label)}:** {text(claim)}" for label, claim in wording.facts(finding)),
-        _bullets([_answer(answer) for answer in finding["history"]]),
-    ]
-    return list(filter(None, parts))
-
-
-def patch_block(patch: Json) -> str:
-    removed = [f"-{line}" for line in patch["old"].splitlines()]
-    added = [f"+{line}" for line in patch["new"].splitlines()]
-    return block("\n".join([*removed, *added]), "diff")
-
-
 def _shortened(quote: str) -> str:
     return quote if len(quote) <= _LONGEST_QUOTE else quote[:_LONGEST_QUOTE] + "…"
 
 
-def _answer(answer: Json) -> str:
-    quotes = [f"{place_of(quote)}: “{one_line(quote['quote'], 160)}”" for quote in answer["evidence"]]
-    said = " ".join(filter(None, [text(answer["text"], 600), *map(text, quotes)]))
-    return f"{text(answer['seat'])} ({text(wording.act(answer))}){': ' if said else ''}{said}"
+def _ruling(ruling: Ruling) -> str:
+    quotes = [f"{place_of(quote)}: “{one_line(quote['quote'], 160)}”" for quote in ruling["evidence"]]
+    said = " ".join(filter(None, [text(wording.said(ruling)), *map(text, quotes)]))
+    who = f"{text(ruling['seat'])} ({text(wording.act(ruling))})"
+    return f"{who}: {said}" if said else who
 
 
-def in_a_line(finding: Json) -> str:
-    places = "".join(f", {code(place_of(quote))}" for quote in finding["evidence"][:1])
-    line = (
-        f"**{text(finding['id'])}** ({text(', '.join(wording.marks(finding)))}{places}): {text(finding['title'], 200)}"
-    )
-    return f"{line} — {text(wording.ending(finding), 300)}" if wording.ending(finding) else line
-
-
-def _section(section: Json) -> str:
+def _section(section: Section) -> str:
     if "rows" in section:
         body = _table(section["columns"], section["rows"])
+    elif "items" in section:
+        body = _bullets([text(item) for item in section["items"]])
     else:
-        body = (
-            _bullets([text(item) for item in section["items"]]) if "items" in section else text(section["text"], 3000)
-        )
+        body = text(section["text"], 3000)
     return f"### {text(section['heading'])}\n\n{body}" if section["heading"] else body
 
 
@@ -129,10 +161,10 @@ def _table(columns: list[str], rows: list[list[str]]) -> str:
     return "\n".join(f"| {line} |" for line in [head, " | ".join(["---"] * len(columns)), *body])
 
 
-def _edit(edit: Json) -> list[str]:
+def _edit(edit: ShownEdit) -> list[str]:
     return [text(wording.edit_note(edit)), _folded("Diff", block(edit["diff"], "diff"))]
 
 
-def _seats(result: Json) -> str:
+def _seats(result: Result) -> str:
     seats = text(", ".join(f"{seat['seat']} ({ran_on(seat)})" for seat in result["seats"]) or "none", 2000)
-    return f"---\n\nrebut run {code(result['run'])}: {text(', '.join(wording.totals(result)))}. Seats: {seats}."
+    return f"rebut run {code(result['run'])}: {text(', '.join(wording.totals(result)))}. Seats: {seats}."

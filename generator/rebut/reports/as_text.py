@@ -5,24 +5,27 @@ from collections.abc import Iterable, Iterator
 
 from rebut.reports import wording
 from rebut.reports.logs import inert
-from rebut_referee.core.data import Json
+from rebut.reports.wording import Entry
+from rebut_referee.core.records import Evidence, Finding, Result, Section, ShownEdit
 from rebut_referee.core.summary import place_of, ran_on
 from rebut_referee.text import one_line, printable
 
 _WIDTH = 100
 
 
-def render(result: Json) -> str:
-    still_open, settled = wording.open_and_settled(result)
+def render(result: Result) -> str:
+    serious, advisory, settled = wording.groups(result)
     remarks, sections = wording.remarks_and_sections(result)
     parts = [
         _verdict(result),
         *map(_section, remarks),
-        _findings("Open findings", still_open),
+        _headed("Open findings", [line for entry in serious for line in ("", *in_full(entry))][1:]),
+        _headed("Advisory", map(_in_a_line, advisory)),
         *map(_section, sections),
-        _findings("Settled findings", settled),
+        _headed("Settled findings", map(_in_a_line, settled)),
         _listed("Gone since the last run", [f"{each['title']} ({each['severity']})" for each in result["gone"]]),
         *map(_edit, result["edits"]),
+        _listed("Coverage", wording.coverage(result)),
         _listed("Notes", wording.notes(result)),
         _seats(result),
     ]
@@ -35,9 +38,11 @@ def aligned(rows: list[list[str]]) -> list[str]:
     return [inert("  ".join(map(str.ljust, row, widths)).rstrip()) for row in rows]
 
 
-def _verdict(result: Json) -> list[str]:
-    about = [f"{wording.standing(result)} · {wording.subject(result)}", *wording.circumstances(result)]
-    return [one_line(result["headline"]), *(line for text in about for line in _wrapped(text, 2))]
+def _verdict(result: Result) -> list[str]:
+    lines = [one_line(result["headline"]), *_listed(None, wording.reasons(result))]
+    for text in [f"{wording.standing(result)} · {wording.subject(result)}", *wording.circumstances(result)]:
+        lines += _wrapped(text, 2)
+    return lines
 
 
 def _wrapped(text: str, indent: int, mark: str = "", hang: int = 0) -> list[str]:
@@ -64,35 +69,41 @@ def _headed(heading: str | None, lines: Iterable[str]) -> list[str]:
     return [one_line(heading), *body] if heading and body else body
 
 
-def _findings(heading: str, findings: list[Json]) -> list[str]:
-    return _headed(heading, [line for finding in findings for line in ("", *_finding(finding))][1:])
+def _heading(finding: Finding) -> str:
+    return f"{finding['id']} ({', '.join(wording.marks(finding))}): {finding['title']}"
 
 
-def _finding(finding: Json) -> Iterator[str]:
-    yield from _wrapped(f"{finding['id']} ({', '.join(wording.marks(finding))}): {finding['title']}", 2, hang=2)
+def _in_a_line(entry: Entry) -> str:
+    parts = [_heading(entry.finding), wording.first_place(entry.finding), wording.aside(entry)]
+    return "  " + " — ".join(one_line(part, 200) for part in parts if part)
+
+
+def in_full(entry: Entry) -> Iterator[str]:
+    finding = entry.finding
+    yield from _wrapped(_heading(finding), 2, hang=2)
     yield from _quotes(finding["evidence"], 4)
-    for label, text in wording.facts(finding):
+    for label, text in wording.facts(entry):
         yield from _wrapped(f"{label}: {text}", 4, hang=2)
-    for answer in finding["history"]:
-        said = f": {answer['text']}" if answer["text"] else ""
-        yield from _wrapped(f"{answer['seat']} ({wording.act(answer)}){said}", 4, "- ")
-        yield from _quotes(answer["evidence"], 6)
+    for ruling in finding["history"]:
+        who = f"{ruling['seat']} ({wording.act(ruling)})"
+        yield from _wrapped(": ".join(filter(None, [who, wording.said(ruling)])), 4, "- ")
+        yield from _quotes(ruling["evidence"], 6)
     yield from _wrapped(wording.ending(finding), 4, hang=2)
 
 
-def _quotes(quotes: list[Json], indent: int) -> Iterator[str]:
+def _quotes(quotes: list[Evidence], indent: int) -> Iterator[str]:
     for quote in quotes:
         yield " " * indent + one_line(place_of(quote))
         yield from _verbatim(quote["quote"], " " * indent + "> ")
 
 
-def _section(section: Json) -> list[str]:
+def _section(section: Section) -> list[str]:
     if "items" in section:
         return _listed(section["heading"], section["items"])
     return _headed(section["heading"], _table(section) if "rows" in section else _wrapped(section["text"], 2))
 
 
-def _table(section: Json) -> Iterator[str]:
+def _table(section: Section) -> Iterator[str]:
     """A table too wide for the screen is given row by row."""
     lines = [f"  {line}" for line in aligned([section["columns"], *section["rows"]])]
     if max(map(len, lines)) <= _WIDTH:
@@ -103,11 +114,11 @@ def _table(section: Json) -> Iterator[str]:
             yield from _wrapped(f"{column}: {cell}", 2, "  " if index else "- ", hang=4)
 
 
-def _edit(edit: Json) -> list[str]:
+def _edit(edit: ShownEdit) -> list[str]:
     diff = [] if edit["state"] == "applied" else _verbatim(edit["diff"], "  ")
     return [one_line(wording.edit_note(edit)), *diff]
 
 
-def _seats(result: Json) -> list[str]:
+def _seats(result: Result) -> list[str]:
     rows = [[seat["seat"], ran_on(seat), ", ".join(wording.spending([seat]))] for seat in result["seats"]]
     return [f"Run {result['run']}: {', '.join(wording.totals(result))}", *(f"  {line}" for line in aligned(rows))]

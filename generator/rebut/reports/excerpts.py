@@ -4,8 +4,8 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from rebut_referee.core.data import Json
-from rebut_referee.core.evidence import squeezed
+from rebut_referee.core.pages import squeezed
+from rebut_referee.core.records import Evidence
 
 
 class Line(NamedTuple):
@@ -15,7 +15,7 @@ class Line(NamedTuple):
     after: str
 
 
-def excerpt(quote: Json) -> list[Line]:
+def excerpt(quote: Evidence) -> list[Line]:
     """No lines if the quote has no context, or runs past the little of it that the log keeps."""
     if "context" not in quote:
         return []

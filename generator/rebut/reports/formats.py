@@ -1,7 +1,7 @@
 """The formats, by the names that `--format` takes."""
 
 from rebut.reports import as_html, as_json, as_markdown, as_sarif, as_text
-from rebut_referee.core.data import Json
+from rebut_referee.core.records import Result
 
 _RENDERERS = {
     "text": as_text.render,
@@ -13,6 +13,6 @@ _RENDERERS = {
 FORMATS = tuple(_RENDERERS)
 
 
-def render(result: Json, format: str) -> str:  # noqa: A002
+def render(result: Result, format: str) -> str:  # noqa: A002
     """The whole report, ending in a line break. Write it as UTF-8."""
     return _RENDERERS[format](result)

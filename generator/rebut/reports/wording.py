@@ -2,97 +2,182 @@
 
 from datetime import datetime
 from itertools import takewhile
+from typing import NamedTuple
 
-from rebut_referee.core.data import Json
-from rebut_referee.core.summary import fate_of, run_notes, staleness, target_notes
+from rebut_referee.core.records import Finding, Result, Ruling, Section, ShownEdit, ShownSeat
+from rebut_referee.core.summary import fate_of, further_reasons, place_of, run_notes
 from rebut_referee.text import counted
 
 _DETAIL_LABELS = {"falsifier": "Test"}
+_FILES_NAMED = 20
 
 
-def standing(result: Json) -> str:
+class Entry(NamedTuple):
+    finding: Finding
+    twins: list[Finding]
+    """Those that were merged into it."""
+
+
+class Groups(NamedTuple):
+    """Each in the result's order, which is the ranking."""
+
+    serious: list[Entry]
+    advisory: list[Entry]
+    settled: list[Entry]
+
+
+def standing(result: Result) -> str:
     if result["status"] != "complete":
         return "Not a pass"
     return "Clear" if result["clear"] else "Needs attention"
 
 
-def verdict(result: Json) -> tuple[str, str]:
-    """The outcome, or the status of a run that has none, and what it means."""
-    word, _, meaning = result["headline"].partition(": ")
-    return word, meaning
+def reasons(result: Result) -> list[str]:
+    """Why it is not clear, besides what the verdict's own meaning says."""
+    return further_reasons(result)
 
 
-def subject(result: Json) -> str:
+def subject(result: Result) -> str:
     return f"{result['protocol']} of {result['target']['label']}"
 
 
-def open_and_settled(result: Json) -> tuple[list[Json], list[Json]]:
-    findings = result["findings"]
-    return [each for each in findings if each["open"]], [each for each in findings if not each["open"]]
+def entries(result: Result) -> list[Entry]:
+    by_id = {each["id"]: Entry(each, []) for each in result["findings"] if not each["merged_into"]}
+    for finding in result["findings"]:
+        if finding["merged_into"]:
+            by_id[finding["merged_into"]].twins.append(finding)
+    return list(by_id.values())
 
 
-def remarks_and_sections(result: Json) -> tuple[list[Json], list[Json]]:
+def groups(result: Result) -> Groups:
+    grouped = Groups([], [], [])
+    for entry in entries(result):
+        if not entry.finding["open"]:
+            grouped.settled.append(entry)
+        elif entry.finding["level"] == "minor":
+            grouped.advisory.append(entry)
+        else:
+            grouped.serious.append(entry)
+    return grouped
+
+
+def remarks_and_sections(result: Result) -> tuple[list[Section], list[Section]]:
     """What a protocol says before its first heading goes with the verdict."""
     remarks = list(takewhile(lambda section: not section["heading"], result["sections"]))
     return remarks, result["sections"][len(remarks) :]
 
 
-def marks(finding: Json) -> list[str]:
+def marks(finding: Finding) -> list[str]:
     memory = (finding["memory"] or "").replace("-", " ")
     return list(dict.fromkeys(filter(None, [finding["severity"], finding["disposition"], memory])))
 
 
-def facts(finding: Json) -> list[tuple[str, str]]:
+def first_place(finding: Finding) -> str:
+    return place_of(finding["evidence"][0]) if finding["evidence"] else ""
+
+
+def facts(entry: Entry) -> list[tuple[str, str]]:
     """What a finding claims, label by label."""
-    details = [
-        (_DETAIL_LABELS.get(name, name.replace("_", " ").capitalize()), text)
-        for name, text in finding["details"].items()
-    ]
-    return [(label, text) for label, text in [("Failure", finding["failure"]), *details] if text]
+    finding = entry.finding
+    labelled = [("Failure", finding["failure"]), ("Fix", finding["fix"])]
+    for name, text in finding["details"].items():
+        labelled.append((_DETAIL_LABELS.get(name, name.replace("_", " ").capitalize()), text))
+    for twin in entry.twins:
+        source = ", ".join(filter(None, [twin["seat"], first_place(twin)]))
+        labelled.append(("Also raised as", f"{twin['id']} ({source}): {twin['title']}"))
+    return [(label, text) for label, text in labelled if text]
 
 
-def ending(finding: Json) -> str:
+def act(ruling: Ruling) -> str:
+    """What a seat did about a finding."""
+    return ruling["verdict"] or ruling["step"]
+
+
+def said(ruling: Ruling) -> str:
+    """Its argument, and the claim that it corrected."""
+    was = ruling["was"]
+    if not was:
+        return ruling["text"]
+    claim = " — ".join(filter(None, [was["title"], was["failure"]]))
+    return f"{ruling['text']} Corrected from {was['severity']}: “{claim}”".strip()
+
+
+def ending(finding: Finding) -> str:
     if finding["dismissed"]:
         return f"Dismissed: {finding['dismissed']}"
     return f"Patched at {finding['patched_at']}." if finding["patched_at"] else ""
 
 
-def act(answer: Json) -> str:
-    """What a seat did about a finding."""
-    return str(answer["verdict"] or answer["step"])
+def aside(entry: Entry) -> str:
+    """What goes with the title of a finding that gets one line: its twins, and what settled it."""
+    finding, words = entry.finding, []
+    if entry.twins:
+        words.append(f"Also raised as {', '.join(twin['id'] for twin in entry.twins)}.")
+    if ending(finding):
+        words.append(ending(finding))
+    elif not finding["open"] and finding["history"] and finding["history"][-1]["text"]:
+        words.append(f"{finding['history'][-1]['seat']}: {finding['history'][-1]['text']}")
+    return " ".join(words)
 
 
-def edit_note(edit: Json) -> str:
+def edit_note(edit: ShownEdit) -> str:
     return fate_of(edit, "`rebut apply`")
 
 
-def notes(result: Json) -> list[str]:
-    return [*target_notes(result["target"]), *run_notes(result)]
+def coverage(result: Result) -> list[str]:
+    """What was read, what was skipped for a good reason, and what nobody read."""
+    target, parts, unseen = result["target"], result["coverage"]["parts"], result["coverage"]["unseen"]
+    extent = counted(len(target["paths"]), "file") if target["paths"] else "the text"
+    if parts > 1:
+        extent += f" in {parts} parts"
+    if target["kind"] == "diff" and target["base"]:
+        extent += f", from {target['base'][:10]} to {(target['head'] or 'none')[:10]}"
+        extent += " and its uncommitted changes" if target["dirty"] else ""
+    lines = [f"Given to the seats: {extent}." if unseen else f"Read: {extent}."]
+    skipped, unreviewed = [], list(unseen)
+    for each in target["left_out"]:
+        if each["unreviewed"]:
+            unreviewed.append(f"{each['path']} ({each['why']})")
+        else:
+            skipped.append(f"{each['path']} ({each['why']})")
+    if unreviewed:
+        lines.append(f"Unreviewed: {_listed(unreviewed)}.")
+    if skipped:
+        lines.append(f"Skipped: {_listed(skipped)}.")
+    return lines
 
 
-def circumstances(result: Json) -> list[str]:
+def _listed(names: list[str]) -> str:
+    more = f" and {len(names) - _FILES_NAMED} more" if len(names) > _FILES_NAMED else ""
+    return ", ".join(names[:_FILES_NAMED]) + more
+
+
+def notes(result: Result) -> list[str]:
+    return run_notes(result)
+
+
+def circumstances(result: Result) -> list[str]:
     """What a reader should know along with the verdict."""
     # Of a run that stopped before it found anything, "0 still open" would read as "all fixed".
-    comparable = result["previous"] and (result["findings"] or result["status"] == "complete")
-    return [*staleness(result["target"]), *([_comparison(result)] if comparable else [])]
-
-
-def _comparison(result: Json) -> str:
-    memories = [finding["memory"] for finding in result["findings"]]
+    if not result["previous"] or not (result["findings"] or result["status"] == "complete"):
+        return []
+    memories = [entry.finding["memory"] for entry in entries(result)]
+    counts = f"{memories.count('new')} new, {memories.count('still-open')} still open"
     gone = f", {len(result['gone'])} gone" if result["status"] == "complete" else ""
-    return (
-        f"Since run {result['previous']}: {memories.count('new')} new, {memories.count('still-open')} still open{gone}."
-    )
+    return [f"Since run {result['previous']}: {counts}{gone}."]
 
 
-def spending(seats: list[Json]) -> list[str]:
+def spending(seats: list[ShownSeat]) -> list[str]:
     """Calls, then tokens and dollars where the host told them."""
-    tokens, cost = (sum(seat[name] or 0 for seat in seats) for name in ("tokens", "cost"))
-    calls = counted(sum(seat["calls"] for seat in seats), "call")
-    return [calls, *([f"{tokens:,} tokens"] if tokens else []), *([f"${cost:.2f}"] if cost else [])]
+    spent = [counted(sum(seat["calls"] for seat in seats), "call")]
+    if tokens := sum(seat["tokens"] or 0 for seat in seats):
+        spent.append(f"{tokens:,} tokens")
+    if cost := sum(seat["cost"] or 0 for seat in seats):
+        spent.append(f"${cost:.2f}")
+    return spent
 
 
-def totals(result: Json) -> list[str]:
+def totals(result: Result) -> list[str]:
     if not result["ended"]:
         return spending(result["seats"])
     return [*spending(result["seats"]), duration((moment(result["ended"]) - moment(result["started"])).total_seconds())]

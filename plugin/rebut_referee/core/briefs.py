@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from rebut_referee.core.contracts import contract
-from rebut_referee.core.exhibits import exhibit, inputs, target_exhibit
+from rebut_referee.core.exhibits import exhibit
 from rebut_referee.core.expressions import evaluate
 from rebut_referee.core.flow import Flow
+from rebut_referee.core.inputs import inputs
+from rebut_referee.core.target_exhibit import target_exhibit
 from rebut_referee.core.tasks import Task
 
 _MATERIAL = (
@@ -21,30 +23,42 @@ _EXTRAS = (
 def brief(task: Task, flow: Flow, *, resumed: bool) -> str:
     """For the agent that did this seat's earlier tasks if `resumed`, and otherwise for one that knows nothing."""
     step = task.step
-    has_target = any(earlier.step["sees_target"] for earlier in task.earlier)
-    shows_target = not has_target and step["sees_target"] if resumed else has_target or step["sees_target"]
     parts = [
         f"[rebut] brief {flow.ledger.protocol['name']}/{step['id']}/{task.seat}\nticket {task.ticket}",
         f"# Goal\n{step['goal']}",
-        f"Your stance: {task.casting['stance']}" if "stance" in task.casting else "",
-        f"Not your job: {step.get('non_goals', 'Anything beyond this goal.')}",
-        f"# Inputs\n{_MATERIAL}",
-        target_exhibit(task.scope["target"]) if shows_target else "",
-        *([] if resumed else _recap(task)),
-        _numbering(task, flow),
-        *(exhibit(label, value) for label, value in inputs(task)),
-        f"# Report\nYour final message is one JSON object, with:\n{contract(step['returns'], task.scope)}\n{_EXTRAS}",
     ]
+    if task.casting and task.casting["stance"]:
+        parts.append(f"Your stance: {task.casting['stance']}")
+    if "non_goals" in step:
+        parts.append(f"Not your job: {step['non_goals']}")
+    parts += [f"# Inputs\n{_MATERIAL}", _target(task, flow, resumed)]
+    if not resumed:
+        parts += _recap(task)
+    parts.append(_numbering(task, flow))
+    parts += [exhibit(label, value) for label, value in inputs(task)]
+    report = contract(step["returns"], task.scope)
+    parts.append(f"# Report\nYour final message is one JSON object, with:\n{report}\n{_EXTRAS}")
     return "\n\n".join(filter(None, parts))
 
 
+def _target(task: Task, flow: Flow, resumed: bool) -> str:
+    """An agent is shown each view once. One that takes a seat over is shown the view that the seat last had."""
+    had = [earlier for earlier in task.earlier if earlier.step["sees_target"]]
+    if task.step["sees_target"]:
+        still_held = resumed and any(earlier.view == task.view and earlier.has_read_its_view for earlier in had)
+        return "" if still_held else target_exhibit(flow.ledger.target, task.view)
+    return target_exhibit(flow.ledger.target, had[-1].view) if had and not resumed else ""
+
+
 def _numbering(task: Task, flow: Flow) -> str:
-    """A seat never saw the ids that the referee gave its items, and others now refer to them."""
-    last = task.earlier[-1].key if task.earlier else None
+    """A seat never saw the ids that the referee gave its findings, and others now refer to them."""
+    if not task.earlier or "examines" in task.step:
+        return ""
+    last = task.earlier[-1]
     own = [
-        f"{each.item['id']}: {each.item['title']}"
-        for each in flow.raised
-        if each.task.key == last and "title" in each.item
+        f"{finding['id']}: {finding['title']}"
+        for finding in flow.docket.standing()
+        if (finding["step"], finding["seat"], finding["round"]) == (last.step["id"], last.seat, last.round)
     ]
     return exhibit("Your items, as the referee numbered them", own) if own else ""
 

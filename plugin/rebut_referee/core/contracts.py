@@ -6,20 +6,26 @@ import json
 from collections.abc import Callable
 
 from rebut_referee import limits
-from rebut_referee.core.data import Json
-from rebut_referee.core.flow import SEAT_NAME
-from rebut_referee.core.shapes import LONGEST_PLACE, choices, is_optional
+from rebut_referee.core.data import SEAT_NAME, Json, Scope
+from rebut_referee.core.expressions import choices
+from rebut_referee.core.protocol import Shape, is_optional, lists_findings
+from rebut_referee.core.values import LONGEST_PLACE
 
-Choices = Callable[[Json], str]
+Choices = Callable[[Shape], str]
 
-_PLAIN = {"text": "text", "name": "a short-name", "path": "a path", "flag": "true or false"}
+_PLAIN = {
+    "text": "text",
+    "name": "a short-name",
+    "path": "a path",
+    "flag": "true or false",
+    "fix": 'text, or {"path", "old", "new"} to replace a few lines',
+}
 _LEGENDS = {
     "evidence": (
         'EVIDENCE is {"path": "file/from/project/root", "line": 12, "quote": "its exact words"}, or a list of up to '
-        f"{limits.QUOTES_PER_FIELD}. Code checks each quote, so copy one unbroken passage of at least "
-        f"{limits.SHORTEST_QUOTE} characters (take in the next line if need be), Markdown marks included, "
-        'without line numbers or diff signs. Text with no file has the path "target". What code cannot check (a URL, '
-        'a calculation, a file that git ignores) is {"source": "where from", "quote": "…"}, and is shown as unchecked.'
+        f"{limits.QUOTES_PER_FIELD}. Code checks each quote, so copy one unbroken passage, such as a whole line. "
+        'Text with no file has the path "target". What code cannot check (a URL, a calculation, a file that git '
+        'ignores) is {"source": "where from", "quote": "…"}: it can support a finding, and cannot refute one.'
     ),
     "patch": (
         'PATCH is {"old": "text that stands exactly once in the target, copied exactly", "new": "what replaces it"}, '
@@ -28,17 +34,17 @@ _LEGENDS = {
 }
 
 
-def contract(shape: Json, scope: Json) -> str:
+def contract(shape: Shape, scope: Scope) -> str:
     return outline(shape, lambda inner: " | ".join(json.dumps(c, ensure_ascii=False) for c in choices(inner, scope)))
 
 
-def outline(shape: Json, spell: Choices) -> str:
+def outline(shape: Shape, spell: Choices) -> str:
     """One line for each field, nested as the JSON is, and then what the capitals in it stand for."""
     lines = _fields(shape["fields"], spell, "")
     return "\n".join([*lines, *(legend for kind, legend in _LEGENDS.items() if _holds(shape, kind))])
 
 
-def _fields(fields: Json, spell: Choices, indent: str) -> list[str]:
+def _fields(fields: dict[str, Shape], spell: Choices, indent: str) -> list[str]:
     lines = []
     for name, shape in fields.items():
         need = f" (only if {shape['needed_text']})" if "needed_if" in shape else " (optional)" * is_optional(shape)
@@ -50,10 +56,12 @@ def _fields(fields: Json, spell: Choices, indent: str) -> list[str]:
     return lines
 
 
-def _phrase(shape: Json, spell: Choices) -> str:
+def _phrase(shape: Shape, spell: Choices) -> str:
     kind = shape["type"]
     if kind == "list":
-        bounds = [f"{word} {shape[key]}" for key, word in (("min", "at least"), ("max", "at most")) if key in shape]
+        bounds = [f"at least {shape['min']}"] if "min" in shape else []
+        if "max" in shape:
+            bounds.append(f"at most {shape['max']}")
         return f"a list ({', '.join(bounds) or 'may be empty'}), each {_phrase(shape['of'], spell)}"
     if kind == "one_per":
         return f'a list with one object for each "{shape["key"]}" of {spell(shape)}, holding "{shape["key"]}" and'
@@ -64,19 +72,20 @@ def _phrase(shape: Json, spell: Choices) -> str:
     return spell(shape) if kind == "one_of" else _PLAIN.get(kind, kind.upper())
 
 
-def _holds(shape: Json, kind: str) -> bool:
+def _holds(shape: Shape, kind: str) -> bool:
     inside = [shape["of"]] if "of" in shape else shape.get("fields", {}).values()
     return shape["type"] == kind or any(_holds(inner, kind) for inner in inside)
 
 
-def json_schema(shape: Json, scope: Json) -> Json:
+def json_schema(shape: Shape, scope: Scope) -> Json:
     """All of the shape that JSON Schema can say. Quotes, paths, `needed_if` and rules are the referee's."""
     kind = shape["type"]
     if kind == "record":
         properties = {name: _or_absent(inner, json_schema(inner, scope)) for name, inner in shape["fields"].items()}
         return _object(properties, [name for name, inner in shape["fields"].items() if not is_optional(inner)])
     if kind == "list":
-        return _array(json_schema(shape["of"], scope), shape.get("min", 0), shape.get("max", limits.LIST_ITEMS))
+        most = limits.FINDINGS if lists_findings(shape) else shape.get("max", limits.LIST_ITEMS)
+        return _array(json_schema(shape["of"], scope), shape.get("min", 0), most)
     if kind == "one_per":
         keys = choices(shape, scope)
         each = [{"contains": _object({shape["key"]: {"const": key}})} for key in keys]
@@ -101,7 +110,7 @@ def _leaf(kind: str) -> Json:
     return leaves.get(kind, text)
 
 
-def _or_absent(shape: Json, schema: Json) -> Json:
+def _or_absent(shape: Shape, schema: Json) -> Json:
     return {"anyOf": [schema, {"enum": [None, "", [], {}]}]} if is_optional(shape) else schema
 
 

@@ -3,59 +3,57 @@
 from __future__ import annotations
 
 import posixpath
+from typing import NamedTuple
 
-from rebut_referee.core.data import Json
+from rebut_referee.core.data import Scope
 from rebut_referee.core.expressions import scopes
 from rebut_referee.core.flow import Flow
-from rebut_referee.core.result import final_verdict
 from rebut_referee.core.templates import fill
+from rebut_referee.core.verdict import final_verdict
 
 
-def journal_entries(flow: Flow) -> dict[str, tuple[str, Json]]:
-    """Event and fields, in order, each under a key that stays the same as the run goes on."""
+class Owed(NamedTuple):
+    event: str
+    fields: dict[str, str]
+
+
+def journal_entries(flow: Flow) -> dict[str, Owed]:
+    """In order, each under a key that stays the same as the run goes on."""
     ledger = flow.ledger
-    name, ending = ledger.protocol["name"], f"end {ledger.ending.get('at')}"
+    name, ending = ledger.protocol["name"], f"end {ledger.ending and ledger.ending['at']}"
     # A run that is taken up after its end starts another turn; one that was only paused does not.
     turn = sum(key.startswith("end ") for key in ledger.journalled - {ending})
-    entries = {f"start {turn}": ("turn.start", {"input": f"{name}: {ledger.target['label']}"})}
+    entries = {f"start {turn}": Owed("turn.start", {"input": f"{name}: {ledger.target['label']}"})}
     entries.update(_declared(flow, "start", flow.scope))
     for task in flow.tasks:
         for number, call in enumerate(task.progress.calls):
-            if not call.get("resumed"):
-                entries[f"{task.key} {number}"] = (
-                    "agent.spawned",
-                    {"count": "1", "kind": task.casting.get("role", task.seat)},
-                )
-    if ledger.status == "running":
+            if not call.resumed:
+                entries[f"{task.key} {number}"] = Owed("agent.spawned", {"count": "1", "kind": task.role or task.seat})
+    if not ledger.ending:
         return entries
+
     verdict = final_verdict(flow)
     if ledger.status == "complete":
         entries.update(_declared(flow, "end", verdict.scope))
-    for change in ledger.changes or []:
-        if change["state"] == "applied":
-            fields = {
-                "ref": posixpath.relpath(change["path"], ledger.opening["journal"]),
-                "input": name,
-                "output": verdict.meaning,
-            }
-            entries[f"edit {change['path']}"] = (
-                "artifact.added" if change["before"] is None else "artifact.revised",
-                fields,
-            )
-    entries[ending] = (
-        "turn.end",
-        {"output": f"{name}: {verdict.outcome or f'{ledger.status}, {ledger.reason}'}"},
-    )
+    for edit in ledger.edits("applied"):
+        event = "artifact.added" if edit["before"] is None else "artifact.revised"
+        fields = {
+            "ref": posixpath.relpath(edit["path"], ledger.opening["journal"]),
+            "input": name,
+            "output": verdict.meaning,
+        }
+        entries[f"edit {edit['path']}"] = Owed(event, fields)
+    how = verdict.word if verdict.outcome else f"{ledger.status}, {ledger.reason}"
+    entries[ending] = Owed("turn.end", {"output": f"{name}: {how}"})
     return entries
 
 
-def _declared(flow: Flow, moment: str, scope: Json) -> dict[str, tuple[str, Json]]:
-    return {
-        f"declared {index} {number}": (
-            entry["event"],
-            {name: fill(text, inner) for name, text in entry["fields"].items()},
-        )
-        for index, entry in enumerate(flow.ledger.protocol["journal"])
-        if entry["at"] == moment
-        for number, inner in enumerate(scopes(entry, scope))
-    }
+def _declared(flow: Flow, moment: str, scope: Scope) -> dict[str, Owed]:
+    entries = {}
+    for index, entry in enumerate(flow.ledger.protocol["journal"]):
+        if entry["at"] != moment:
+            continue
+        for number, inner in enumerate(scopes(entry, scope)):
+            fields = {name: fill(text, inner) for name, text in entry["fields"].items()}
+            entries[f"declared {index} {number}"] = Owed(entry["event"], fields)
+    return entries

@@ -6,8 +6,9 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from rebut_referee.core.data import Expression, Json
+from rebut_referee.core.data import Expression, Scope
 from rebut_referee.core.operations import OPERATIONS, field, items
+from rebut_referee.core.protocol import Entry, Shape
 
 SEED = "$seed"
 """In every scope, under a name that no spec can spell."""
@@ -15,7 +16,7 @@ SEED = "$seed"
 _ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
-def evaluate(expression: Expression, scope: Json) -> Any:
+def evaluate(expression: Expression, scope: Scope) -> Any:
     form = expression[0]
     if form == "name":
         return scope.get(expression[1])
@@ -26,23 +27,32 @@ def evaluate(expression: Expression, scope: Json) -> Any:
     return _OPERATORS[form](scope, *expression[1:])
 
 
-def holds(condition: Expression | None, scope: Json) -> bool:
+def holds(condition: Expression | None, scope: Scope) -> bool:
     return condition is None or bool(evaluate(condition, scope))
 
 
-def scopes(entry: Json, scope: Json) -> list[Json]:
+def scopes(entry: Entry, scope: Scope) -> list[Scope]:
     """One scope for each time that an entry with `when`, `for` and `let` applies."""
     if not holds(entry.get("when"), scope):
         return []
-    loop = entry.get("for")
-    found = [{**scope, loop["name"]: item} for item in items(evaluate(loop["in"], scope))] if loop else [{**scope}]
+    found = [dict(scope)]
+    if "each" in entry:
+        loop = entry["each"]
+        found = [{**scope, loop["name"]: item} for item in items(evaluate(loop["source"], scope))]
     for inner in found:
         for name, expression in entry.get("let", {}).items():
             inner[name] = evaluate(expression, inner)
     return found
 
 
-def _either(scope: Json, stop_at: bool, *operands: Expression) -> Any:
+def choices(shape: Shape, scope: Scope) -> list[Any]:
+    """The values that a `one_of` allows, or the keys that a `one_per` wants."""
+    listed = items(evaluate(shape["choices"], scope))
+    keys = (value.get(shape.get("key", "id")) if isinstance(value, dict) else value for value in listed)
+    return list(dict.fromkeys(key for key in keys if isinstance(key, (str, int))))
+
+
+def _either(scope: Scope, stop_at: bool, *operands: Expression) -> Any:
     value = None
     for operand in operands:
         value = evaluate(operand, scope)
@@ -51,7 +61,7 @@ def _either(scope: Json, stop_at: bool, *operands: Expression) -> Any:
     return value
 
 
-def _compare(scope: Json, sign: str, first: Expression, second: Expression) -> bool:
+def _compare(scope: Scope, sign: str, first: Expression, second: Expression) -> bool:
     left, right = evaluate(first, scope), evaluate(second, scope)
     if sign in ("==", "!="):
         return bool(left == right) is (sign == "==")
@@ -61,7 +71,7 @@ def _compare(scope: Json, sign: str, first: Expression, second: Expression) -> b
     return _alike(left, right, int, str) and bool(_ORDERINGS[sign](left, right))
 
 
-def _add(scope: Json, first: Expression, second: Expression) -> Any:
+def _add(scope: Scope, first: Expression, second: Expression) -> Any:
     left, right = evaluate(first, scope), evaluate(second, scope)
     if _alike(left, right, list, str, int):
         return left + right
@@ -72,7 +82,7 @@ def _alike(left: Any, right: Any, *kinds: type) -> bool:
     return any(isinstance(left, kind) and isinstance(right, kind) for kind in kinds)
 
 
-def _each(scope: Json, element: Expression, name: str, source: Expression, condition: Expression | None) -> list[Any]:
+def _each(scope: Scope, element: Expression, name: str, source: Expression, condition: Expression | None) -> list[Any]:
     inner = dict(scope)
     found = []
     for item in items(evaluate(source, scope)):

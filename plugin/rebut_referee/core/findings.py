@@ -1,53 +1,201 @@
-"""Give each finding its disposition. A finding is any numbered item that has a title."""
+"""A finding's life: raised once, then merged, corrected or settled, and never lost."""
 
 from __future__ import annotations
 
+from typing import Final
+
 from rebut_referee.core.data import Json
-from rebut_referee.core.expressions import evaluate, scopes
-from rebut_referee.core.flow import Flow, Raised
-from rebut_referee.core.memory import dismissal_of, level_of, trace_of
-from rebut_referee.core.operations import field
+from rebut_referee.core.levels import LEVELS, is_graver, level_of
+from rebut_referee.core.operations import items
+from rebut_referee.core.records import Claim, Finding, Level, Patch, Ruling
+from rebut_referee.core.rulings import CORRECTABLE, Row, rows_of, ruling_of
+from rebut_referee.core.tasks import Task
 
 SETTLED = ("withdrawn", "defended", "rejected", "refuted", "patched", "fixed", "dismissed")
+MERGED = "merged"
+_VERDICT: Final = ("disposition", "open", "blocking", "merged_into", "history", "patched_at", "dismissed")
+_NOT_DETAILS = ("id", "evidence", "verified", *CORRECTABLE)
 
 
-def findings_of(flow: Flow, patched: dict[str, str]) -> list[Json]:
-    """`patched` maps the id of each patch that has landed to its place."""
-    dispositions = _dispositions(flow, patched)
-    last_rounds = {task.step["id"]: task.round for task in flow.tasks}
-    found = []
-    for raised in flow.raised:
-        if "title" not in raised.item:
-            continue
-        finding = _finding(raised, dispositions, flow.ledger.opening["memory"]["dismissals"])
-        superseded = raised.task.round < last_rounds[raised.task.step["id"]] and finding["id"] not in dispositions
-        # A later round replaces an earlier one's findings, but a blocker never just disappears.
-        if finding["blocking"] or not superseded:
-            found.append({**finding, "patched_at": patched.get(finding["id"])})
-    return found
+class Docket:
+    """A run's findings, brought up to date as its reports are read in the order of its steps."""
+
+    def __init__(self, levels: dict[str, Level], inherited: list[Finding]) -> None:
+        self._levels = levels
+        self._findings = {finding["id"]: _copy(finding) for finding in inherited}
+        self._ranking: list[str] = []
+        self.notes: list[str] = []
+
+    def __contains__(self, finding_id: str) -> bool:
+        return finding_id in self._findings
+
+    def enter(self, item: Json, task: Task) -> None:
+        finding = _raised(item, task, self._levels)
+        if finding["round"] > 1:
+            for earlier in self._findings.values():
+                if _is_repeated_by(earlier, finding):
+                    earlier["merged_into"] = finding["id"]
+        self._findings[finding["id"]] = finding
+
+    def hear(self, task: Task) -> None:
+        """Every step adds to a finding's history. Only one that examines it can change it."""
+        examined = {finding["id"] for finding in task.scope["examined"]} if "examines" in task.step else set()
+        for row in rows_of(task):
+            if row.finding not in self._findings:
+                continue
+            finding = self._findings[row.finding]
+            ruling = ruling_of(row, task, finding)
+            finding["history"].append(ruling)
+            if row.finding in examined and (task.kind == "seat" or ruling["ground"] == "quote"):
+                self._correct(finding, row, ruling)
+                self._decide(finding, row, ruling)
+                _take_patch(finding, row, ruling)
+        if examined and (ranking := items(task.progress.value.get("ranking"))):
+            self._ranking = ranking
+
+    def standing(self) -> list[Finding]:
+        """Copies, in the order in which they were raised, with twins joined."""
+        findings = {name: _copy(finding) for name, finding in self._findings.items()}
+        for finding in findings.values():
+            if finding["merged_into"]:
+                twin = findings[self._last_twin(finding["id"])]
+                finding["merged_into"] = twin["id"]
+                if is_graver(finding["level"], twin["level"]):
+                    twin["level"], twin["severity"] = finding["level"], finding["severity"]
+        return with_fates(list(findings.values()))
+
+    def ranked(self, findings: list[Finding]) -> list[Finding]:
+        """What matters most first: the open ones, by level, and within a level as a seat ranked them."""
+        rank = {name: place for place, name in reversed(list(enumerate(self._ranking)))}
+
+        def weight(finding: Finding) -> tuple[bool, bool, int, int]:
+            merged = finding["merged_into"] is not None
+            return not finding["open"], merged, LEVELS.index(finding["level"]), rank.get(finding["id"], len(rank))
+
+        return sorted(findings, key=weight)
+
+    def _correct(self, finding: Finding, row: Row, ruling: Ruling) -> None:
+        was: Claim = {"title": finding["title"], "severity": finding["severity"], "failure": finding["failure"]}
+        severity = row.values.get("severity") or finding["severity"]
+        level = finding["level"] if severity == finding["severity"] else level_of(severity, self._levels)
+        if is_graver(finding["level"], level) and ruling["ground"] != "quote":
+            self.notes.append(f"{finding['id']} stays {finding['severity']}: lowering it needs a checked quote.")
+        else:
+            finding["severity"], finding["level"] = severity, level
+        finding["title"] = row.values.get("title") or finding["title"]
+        finding["failure"] = row.values.get("failure") or finding["failure"]
+        if row.values.get("fix"):
+            finding["fix"], finding["suggestion"] = _fix(row.values["fix"])
+        if (finding["title"], finding["severity"], finding["failure"]) != tuple(was.values()):
+            ruling["was"] = was
+
+    def _decide(self, finding: Finding, row: Row, ruling: Ruling) -> None:
+        wanted = row.disposition
+        if wanted in SETTLED and _may_settle(finding, wanted, ruling):
+            finding["disposition"], ruling["decided"] = wanted, True
+            return
+        if wanted in SETTLED:
+            self.notes.append(f"{finding['id']} is not {wanted}: {ruling['seat']} gave no checked quote.")
+            wanted = next((name for name in row.verdicts.values() if name not in (*SETTLED, MERGED)), None)
+        twin = row.values.get("into")
+        may_merge = wanted == MERGED or MERGED not in row.verdicts.values()
+        if may_merge and twin in self._findings and self._last_twin(twin) != finding["id"]:
+            finding["merged_into"], ruling["decided"] = twin, True
+        elif wanted and wanted != MERGED:
+            finding["disposition"], ruling["decided"] = wanted, True
+
+    def _last_twin(self, name: str) -> str:
+        while twin := self._findings[name]["merged_into"]:
+            name = twin
+        return name
 
 
-def _dispositions(flow: Flow, patched: dict[str, str]) -> dict[str, str]:
-    chosen = {}
-    for entry in flow.ledger.protocol["findings"]:
-        for scope in scopes(entry, {**flow.scope, "patched": list(patched)}):
-            matches = (name for name, condition in entry["disposition"].items() if evaluate(condition, scope))
-            chosen[field(scope[entry["for"]["name"]], "id")] = next(matches, "open")
-    return chosen
+def with_fates(findings: list[Finding]) -> list[Finding]:
+    """Works out what follows from their dispositions. A merged finding shares its twin's fate."""
+    dispositions = {finding["id"]: finding["disposition"] for finding in findings}
+    for finding in findings:
+        if twin := finding["merged_into"]:
+            finding["disposition"] = dispositions[twin] if dispositions[twin] in SETTLED else MERGED
+        finding["open"] = finding["disposition"] not in SETTLED
+        finding["blocking"] = finding["open"] and finding["level"] == "blocker"
+    return findings
 
 
-def _finding(raised: Raised, dispositions: dict[str, str], dismissals: list[Json]) -> Json:
-    finding = {"severity": "advisory", "evidence": [], **raised.item, "seat": raised.task.seat}
-    disposition = dispositions.get(finding["id"], "open") if finding.get("verified", True) else "unverified"
-    trace = trace_of(finding)
-    dismissal = None if disposition in SETTLED else dismissal_of(trace, dismissals)
-    disposition = "dismissed" if dismissal else disposition
-    still_open = disposition not in SETTLED
+def is_serious(finding: Finding) -> bool:
+    return finding["open"] and finding["level"] != "minor"
+
+
+def as_value(finding: Finding) -> Json:
+    """As a spec's expressions read it."""
+    quote = finding["evidence"][0]["quote"] if finding["evidence"] else ""
+    derived = {"quote": quote, "serious": is_serious(finding), "reason": None, "decided_by": None}
+    for ruling in (each for each in finding["history"] if each["decided"]):
+        derived.update(reason=ruling["text"], decided_by=ruling["seat"])
+    # A protocol's own field of the same name, such as `reason`, comes first, but never before the verdict.
+    return {**finding, **derived, **finding["details"], **{name: finding[name] for name in _VERDICT}}
+
+
+def _raised(item: Json, task: Task, levels: dict[str, Level]) -> Finding:
+    severity = item.get("severity") or "advisory"
+    fix, suggestion = _fix(item.get("fix"))
     return {
-        **finding,
-        "quote": trace["quote"],
-        "disposition": disposition,
-        "dismissed": dismissal and dismissal["why"],
-        "open": still_open,
-        "blocking": still_open and level_of(finding["severity"]) == "blocker",
+        "id": item["id"],
+        "title": item.get("title", ""),
+        "severity": severity,
+        "level": level_of(severity, levels),
+        "failure": item.get("failure", ""),
+        "fix": fix,
+        "suggestion": suggestion,
+        "evidence": item.get("evidence", []),
+        "verified": item.get("verified", True),
+        "details": {name: value for name, value in item.items() if name not in _NOT_DETAILS},
+        "seat": task.seat,
+        "step": task.step["id"],
+        "round": task.round,
+        "disposition": "open",
+        "open": True,
+        "blocking": False,
+        "merged_into": None,
+        "patch": None,
+        "patch_holds": None,
+        "patched_at": None,
+        "dismissed": None,
+        "history": [],
+        "memory": None,
     }
+
+
+def _fix(given: object) -> tuple[str, Patch | None]:
+    if isinstance(given, dict) and "old" in given and "new" in given:
+        patch: Patch = {"path": given.get("path"), "old": given["old"], "new": given["new"]}
+        return f"Replace “{patch['old']}” with “{patch['new']}”", patch
+    return given if isinstance(given, str) else "", None
+
+
+def _is_repeated_by(earlier: Finding, later: Finding) -> bool:
+    same = all((earlier["step"] == later["step"], earlier["seat"] == later["seat"], earlier["title"] == later["title"]))
+    return same and earlier["round"] < later["round"] and not earlier["merged_into"]
+
+
+def _may_settle(finding: Finding, disposition: str, ruling: Ruling) -> bool:
+    if disposition in ("patched", "dismissed"):
+        return False  # The first is for the referee to say, and the second for the user.
+    if disposition in ("refuted", "fixed"):
+        return ruling["ground"] == "quote"
+    # A seat that yields to a defence has that defence's ground.
+    yields = disposition == "defended" and any(earlier["ground"] == "quote" for earlier in finding["history"])
+    return ruling["ground"] is not None or yields
+
+
+def _take_patch(finding: Finding, row: Row, ruling: Ruling) -> None:
+    if ruling["patch"]:
+        finding["patch"] = ruling["patch"]
+        finding["patch_holds"] = None if row.values.get("verified", True) else False
+    elif finding["patch"] and finding["patch_holds"] is not False and "holds" in row.fields:
+        finding["patch_holds"] = row.values.get("holds") is True
+
+
+def _copy(finding: Finding) -> Finding:
+    copy = finding.copy()
+    copy["history"] = list(finding["history"])
+    return copy

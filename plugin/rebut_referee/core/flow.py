@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any, NamedTuple
 
-from rebut_referee.core.data import LEAD, Json
-from rebut_referee.core.expressions import SEED, evaluate, holds, scopes
-from rebut_referee.core.ledger import DONE, MISSING, Ledger
-from rebut_referee.core.tasks import Task
+from rebut_referee.core.data import Json, Scope
+from rebut_referee.core.events import Opening
+from rebut_referee.core.expressions import SEED, evaluate, holds
+from rebut_referee.core.findings import Docket, as_value
+from rebut_referee.core.ledger import Ledger
+from rebut_referee.core.operations import field, items
+from rebut_referee.core.places import Place, places_for
+from rebut_referee.core.progress import DONE, MISSING
+from rebut_referee.core.protocol import Step, lists_findings, report_fields
+from rebut_referee.core.tasks import EVERY_SEAT, Task, executor_of
 from rebut_referee.core.templates import fill
-
-SEAT_NAME = r"[A-Za-z0-9][A-Za-z0-9_-]{0,39}"
 
 
 class Standing(NamedTuple):
@@ -31,22 +34,17 @@ class Standing(NamedTuple):
         return Standing(any(part.pending for part in parts), any(part.lost for part in parts), tuple(missing))
 
 
-class Raised(NamedTuple):
-    """An item that the referee numbered."""
-
-    item: Json
-    task: Task
-
-
 class Flow:
     """Steps come sorted so that each follows what it reads. One that cannot run yet has the value None."""
 
     def __init__(self, ledger: Ledger) -> None:
+        parent = ledger.opening["parent"]
         self.ledger = ledger
         self.tasks: list[Task] = []
-        self.raised: list[Raised] = []
+        self.docket = Docket(ledger.protocol["levels"], parent["findings"] if parent else [])
         self.stopped = ""
         self._counts: dict[str, int] = {}
+        self._peers: dict[str, list[str]] = {}
         self.scope = opening_scope(ledger.opening)
         self._walk(ledger.protocol["steps"], self.scope, Standing(), 0)
 
@@ -54,112 +52,152 @@ class Flow:
     def unfinished(self) -> list[Task]:
         return [task for task in self.tasks if not task.progress.finished]
 
-    def _walk(self, steps: list[Json], scope: Json, start: Standing, turn: int) -> Standing:
+    @property
+    def absent(self) -> list[Task]:
+        return [task for task in self.tasks if task.progress.state == MISSING]
+
+    def _walk(self, steps: list[Step], scope: Scope, start: Standing, turn: int) -> Standing:
         standings: dict[str, Standing] = {}
         for step in steps:
             before = Standing.joined([start, *(standings[name] for name in step["needs"])])
             scope[step["name"]], standings[step["id"]] = self._step(step, scope, before, turn)
         return Standing.joined([start, *standings.values()])
 
-    def _step(self, step: Json, scope: Json, before: Standing, turn: int) -> tuple[Any, Standing]:
-        inner = {**scope, "missing": list(before.missing)}
-        if step["kind"] == "let":
-            # Computed even from unfinished steps, so that a run that ends early still shows its findings.
-            return _let(step, inner) if holds(step.get("when"), inner) else None, before
-        if not before.ready or not holds(step.get("when"), inner):
+    def _step(self, step: Step, scope: Scope, before: Standing, turn: int) -> tuple[Any, Standing]:
+        # A computed value needs nobody, so a run that ends early still has it to show.
+        if not before.ready and step["kind"] != "let":
             return None, before
+        inner = self._scope_for(step, scope, before)
+        is_needless = "examines" in step and "when" not in step and not inner["examined"]
+        if is_needless or not holds(step.get("when"), inner):
+            return None, before
+        if step["kind"] == "let":
+            return _let(step, inner), before
         if step["kind"] == "repeat":
             return self._repeat(step, scope, before)
         if step["kind"] == "stop":
             return self._stop(fill(step["stop"], inner), before)
-        places = self._places(step, inner)
+        places = places_for(step, inner, self.ledger)
         if len(places) > step.get("max", len(places)):
             return self._stop(f"step {step['id']} needs {len(places)} seats, and may have {step['max']}", before)
         return self._gather(step, places, before, turn)
+
+    def _scope_for(self, step: Step, scope: Scope, before: Standing) -> Scope:
+        inner = {**scope, "missing": list(before.missing)}
+        if step["reads_findings"]:
+            inner["findings"] = self._findings()
+        if "examines" in step:
+            chosen = {field(each, "id") for each in items(evaluate(step["examines"], inner))}
+            inner["examined"] = [each for each in inner["findings"] if each["id"] in chosen and not each["merged_into"]]
+        return inner
+
+    def _findings(self) -> list[Json]:
+        return [as_value(finding) for finding in self.docket.standing()]
 
     def _stop(self, why: str, before: Standing) -> tuple[None, Standing]:
         self.stopped = self.stopped or why
         return None, before._replace(lost=True)
 
-    def _repeat(self, step: Json, scope: Json, before: Standing) -> tuple[Json, Standing]:
+    def _repeat(self, step: Step, scope: Scope, before: Standing) -> tuple[Json, Standing]:
         rounds: list[Json] = []
-        names = [inner["name"] for inner in step["steps"]]
         standing = before
         for turn in range(1, step["repeat"] + 1):
             inner = {**scope, "round": turn, "previous": rounds[-1] if rounds else None}
             inner[step["name"]] = {"rounds": list(rounds)}
             standing = self._walk(step["steps"], inner, standing, turn)
-            rounds.append({name: inner[name] for name in names})
-            if not standing.ready or evaluate(step["until"], inner):
+            rounds.append({each["name"]: inner[each["name"]] for each in step["steps"]})
+            if not standing.ready or evaluate(step["until"], self._scope_for(step, inner, standing)):
                 break
         scope.update(rounds[-1])
         return {"rounds": rounds}, standing
 
-    def _places(self, step: Json, scope: Json) -> list[tuple[str, str, Json]]:
-        """Who sits: each one's name, the declared seat it is cast from, and its scope."""
-        if "for" not in step:
-            return [(seat, seat, {**scope, "seat": seat}) for seat in step.get("seats", [LEAD])]
-        declared = step["seats"][0]
-        taken = {LEAD, *self.ledger.protocol["seats"]} - {declared}
-        places = []
-        for number, inner in enumerate(scopes(step, scope), start=1):
-            name = evaluate(step["seat_name"], inner) if "seat_name" in step else None
-            if not isinstance(name, str) or not re.fullmatch(SEAT_NAME, name):
-                name = f"{declared}-{number}"
-            while name in taken:
-                name += f"-{number}"
-            taken.add(name)
-            places.append((name, declared, {**inner, "seat": name}))
-        return places
-
-    def _gather(
-        self, step: Json, places: list[tuple[str, str, Json]], before: Standing, turn: int
-    ) -> tuple[Any, Standing]:
+    def _gather(self, step: Step, places: list[Place], before: Standing, turn: int) -> tuple[Any, Standing]:
         # A seat that went missing is not asked again.
-        tasks = [self._task(step, *place, turn) for place in places if place[0] not in before.missing]
-        values = [self._value(task) for task in tasks if task.progress.state == DONE]
+        tasks = [self._task(step, place, turn) for place in places if place.seat not in before.missing]
+        if self.ledger.status == "complete":
+            # An earlier release may have had no call to make here, and a run that is over makes none.
+            tasks = [task for task in tasks if task.progress.finished]
+            places = places if tasks else []
+        self.tasks += tasks
+        values = [self._read(task) for task in tasks]
+        values = [value for task, value in zip(tasks, values) if task.progress.state == DONE]
         pending = not all(task.progress.finished for task in tasks)
         missing = tuple(task.seat for task in tasks if task.progress.state == MISSING)
-        standing = Standing(pending, bool(places) and not pending and not values, before.missing + missing)
-        return values if step.get("many") else next(iter(values), None), standing
+        # Later steps can do without one voice among several, but not without a part of the target.
+        lost = bool(places) and not pending and (not values or ("parts" in step and bool(missing)))
+        standing = Standing(pending, lost, before.missing + missing)
+        return values if step["many"] else next(iter(values), None), standing
 
-    def _task(self, step: Json, seat: str, declared: str, scope: Json, turn: int) -> Task:
-        key = f"{step['id']}/{seat}" + (f"/{turn}" if turn else "")
-        casting = self.ledger.protocol["seats"].get(declared, {})
-        remembers = step["kind"] == "seat" and not casting.get("fresh")
-        earlier = tuple(
-            task
-            for task in self.tasks
-            if remembers and task.seat == seat and task.casting is casting and task.progress.state == DONE
+    def _task(self, step: Step, place: Place, turn: int) -> Task:
+        key = f"{step['id']}/{place.seat}/{turn}" if turn else f"{step['id']}/{place.seat}"
+        casting = self.ledger.protocol["seats"].get(place.declared)
+        earlier: list[Task] = []
+        if casting and not casting["fresh"]:
+            own = (task for task in self.tasks if task.seat == place.seat and task.casting is casting)
+            earlier = [task for task in own if task.progress.state == DONE]
+        aliases = self._aliases(step, place)
+        return Task(
+            key=key,
+            step=step,
+            seat=place.seat,
+            aliases=aliases,
+            casting=casting,
+            round=turn,
+            scope=place.scope,
+            view=place.view,
+            executor=executor_of(step["kind"], aliases, self.ledger.host),
+            progress=self.ledger.progress(key),
+            earlier=tuple(earlier),
         )
-        self.tasks.append(Task(key, step, seat, casting, turn, scope, self.ledger.progress(key), earlier))
-        return self.tasks[-1]
 
-    def _value(self, task: Task) -> Json:
-        value: Json = dict(task.progress.value)
-        for name, shape in task.step.get("returns", {}).get("fields", {}).items():
-            if "ids" in shape:
-                numbered = [self._number(item, shape["ids"], task) for item in value.get(name) or []]
-                value[name] = [item for item in numbered if item.get("verified", True)]
-                value["unverified"] = value.get("unverified", []) + [i for i in numbered if not i.get("verified", True)]
-        if task.step.get("many"):
+    def _aliases(self, step: Step, place: Place) -> tuple[str, ...]:
+        if "each" not in step and "parts" not in step:
+            return place.seat, EVERY_SEAT
+        peers = self._peers.setdefault(place.declared, [])
+        if place.seat not in peers:
+            peers.append(place.seat)
+        return place.seat, f"{place.declared}-{peers.index(place.seat) + 1}", place.declared, EVERY_SEAT
+
+    def _read(self, task: Task) -> Json:
+        """Numbers a report's lists and enters its findings, even those of a seat that never finished."""
+        done = task.progress.state == DONE
+        value = dict(task.progress.value if done else task.raised)
+        for name, shape in report_fields(task.step).items():
+            if "ids" not in shape:
+                continue
+            value[name] = [{"id": self._next_id(shape["ids"]), **item} for item in value.get(name) or []]
+            doubtful = [item for item in value[name] if not item.get("verified", True)]
+            value["unverified"] = value.get("unverified", []) + doubtful
+            for item in value[name] if lists_findings(shape) else []:
+                self.docket.enter(item, task)
+        if done:
+            self.docket.hear(task)
+        if task.step["many"]:
             value["seat"] = task.seat
-        if "for" in task.step:
-            value["item"] = task.scope[task.step["for"]["name"]]
+        if "each" in task.step:
+            value["item"] = task.scope[task.step["each"]["name"]]
         return value
 
-    def _number(self, item: Json, prefix: str, task: Task) -> Json:
-        self._counts[prefix] = self._counts.get(prefix, 0) + 1
-        self.raised.append(Raised({"id": f"{prefix}{self._counts[prefix]}", **item}, task))
-        return self.raised[-1].item
+    def _next_id(self, prefix: str) -> str:
+        """A follow-up run numbers on from its parent."""
+        while True:
+            self._counts[prefix] = self._counts.get(prefix, 0) + 1
+            if (name := f"{prefix}{self._counts[prefix]}") not in self.docket:
+                return name
 
 
-def opening_scope(opening: Json) -> Json:
+def opening_scope(opening: Opening) -> Scope:
     """What every expression may read, from the run's first event."""
-    return {SEED: opening["seed"], **{name: opening[name] for name in ("target", "args", "lenses", "today")}}
+    return {
+        SEED: opening["seed"],
+        "target": opening["target"],
+        "args": opening["args"],
+        "lenses": opening["lenses"],
+        "today": opening["today"],
+    }
 
 
-def _let(step: Json, scope: Json) -> Json:
+def _let(step: Step, scope: Scope) -> Json:
     values: Json = {}
     scope[step["name"]] = values
     for name, expression in step["values"].items():

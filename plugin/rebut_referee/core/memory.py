@@ -2,44 +2,87 @@
 
 from __future__ import annotations
 
-from rebut_referee.core.data import Json
-from rebut_referee.core.evidence import squeezed
-
-LEVELS = ("blocker", "major", "minor")
-_SEVERITIES = {
-    "blocker": "blocker",
-    "blocking": "blocker",
-    "critical": "blocker",
-    "major": "major",
-    "material": "major",
-}
+from rebut_referee.core.levels import is_graver
+from rebut_referee.core.pages import Page, squeezed
+from rebut_referee.core.records import Dismissal, Finding, Trace
 
 
-def level_of(severity: str) -> str:
-    """Protocols have their own words for severity; reports and exit codes need one scale."""
-    return _SEVERITIES.get(severity, "minor")
-
-
-def trace_of(finding: Json) -> Json:
-    """What is kept of a finding between runs."""
-    first: Json = next(iter(finding["evidence"]), {})
-    return {
-        **{name: finding[name] for name in ("id", "title", "severity")},
-        "path": first.get("path") or first.get("source"),
-        "quote": first.get("quote", ""),
-        "side": first.get("side", "new"),
+def trace_of(finding: Finding) -> Trace:
+    trace: Trace = {
+        "id": finding["id"],
+        "title": finding["title"],
+        "severity": finding["severity"],
+        "path": None,
+        "quote": "",
+        "side": "new",
     }
+    if finding["evidence"]:
+        first = finding["evidence"][0]
+        trace["path"] = first.get("path") or first.get("source")
+        trace["quote"], trace["side"] = first["quote"], first.get("side", "new")
+    return trace
 
 
-def same(one: Json, other: Json) -> bool:
+def same(one: Trace, other: Trace) -> bool:
     first, second = squeezed(one["quote"]), squeezed(other["quote"])
     if not (first and second):
-        return bool(one["title"] == other["title"])
+        return one["title"] == other["title"]
     return one["path"] == other["path"] and (first in second or second in first)
 
 
-def dismissal_of(trace: Json, dismissals: list[Json]) -> Json | None:
+def as_dismissed(finding: Finding, why: str) -> Dismissal:
+    lines, around = _lines(finding), []
+    if lines:
+        excerpt = finding["evidence"][0]["context"]
+        numbered = enumerate(excerpt["lines"], start=excerpt["first_line"])
+        around = [squeezed(text) for number, text in numbered if not lines[0] <= number <= lines[1]]
+    return {**trace_of(finding), "why": why, "level": finding["level"], "lines": lines, "around": around}
+
+
+def relocated(dismissal: Dismissal, page: Page) -> Dismissal | None:
+    """At the place that it has in the present text, or None if its words no longer stand there."""
+    places = page.places(dismissal["quote"])
+    if len(places) > 1 and dismissal["lines"] is None:
+        return dismissal  # It was stored without a place, so only its title can tell.
+    around = set(filter(None, dismissal["around"]))
+    first_seen = dismissal["lines"][0] if dismissal["lines"] else 0
+
+    def likeness(place: tuple[int, int]) -> tuple[int, int]:
+        beside = {squeezed(text) for text in page.excerpt(*place)["lines"]}
+        return len(around & beside), -abs(place[0] - first_seen)
+
+    if not places:
+        return None
+    best = max(places, key=likeness)
+    if around and not likeness(best)[0]:
+        return {**dismissal, "lines": None}  # The same words among other lines: they moved, or they are not the same.
+    return {**dismissal, "lines": list(best)}
+
+
+def is_about(dismissal: Dismissal, finding: Finding) -> bool:
+    """The same words elsewhere in the file are another matter."""
+    if not same(dismissal, trace_of(finding)):
+        return False
+    there, here = dismissal["lines"], _lines(finding)
+    if not here:
+        return all(quote["check"] != "failed" for quote in finding["evidence"][:1])
+    if not there:
+        return dismissal["title"] == finding["title"]
+    return there[0] <= here[1] and here[0] <= there[1]
+
+
+def dismissal_of(finding: Finding, twins: list[Finding], dismissals: list[Dismissal]) -> Dismissal | None:
     """Dismissing a small point does not dismiss a graver one about the same words."""
-    gravity = LEVELS.index(level_of(trace["severity"]))
-    covering = (each for each in dismissals if LEVELS.index(level_of(each["severity"])) <= gravity)
-    return next((each for each in covering if same(each, trace)), None)
+    for dismissal in dismissals:
+        if is_graver(finding["level"], dismissal["level"]):
+            continue
+        if any(is_about(dismissal, each) for each in (finding, *twins)):
+            return dismissal
+    return None
+
+
+def _lines(finding: Finding) -> list[int] | None:
+    if not finding["evidence"] or "context" not in finding["evidence"][0]:
+        return None
+    first = finding["evidence"][0]
+    return [first["line"], first["context"]["last_quoted"]]

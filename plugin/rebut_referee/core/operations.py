@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from fnmatch import fnmatchcase
 from typing import Any
 
 from rebut_referee.core.chance import shuffled
 from rebut_referee.core.data import Json
+from rebut_referee.markdown.outline import section_body
 
 _ASIDE = r"[(\[][^()\[\]\n]{1,80}[)\]]"
 _NUMBERED = r"(?i)\b(?!(?:issues?|pr|bug|ticket|fixes|closes|task|step|see|and)\b)[a-z]+ ?#\d"
@@ -51,8 +53,6 @@ def lens_named(lenses: Any, name: Any) -> Json:
 
 
 def section(text: Any, title: Any) -> str:
-    from rebut_referee.markdown.outline import section_body
-
     return section_body(str(text or ""), str(title))
 
 
@@ -70,8 +70,6 @@ def citations(text: Any, original: Any, ids: Any) -> list[str]:
 
 def covers(patterns: Any, path: str) -> bool:
     """A pattern, with or without wildcards, covers a file by its name or by a folder above it."""
-    from fnmatch import fnmatchcase
-
     return any(
         pattern in (".", path)
         or path.startswith(pattern + "/")

@@ -2,84 +2,78 @@
 
 from __future__ import annotations
 
-import json
-import re
-from typing import Any
-
 from rebut_referee import limits
 from rebut_referee.core.data import Json
+from rebut_referee.core.drafts import Reading
+from rebut_referee.core.events import Weighed
 from rebut_referee.core.evidence import Sources
 from rebut_referee.core.expressions import evaluate, scopes
 from rebut_referee.core.operations import items
-from rebut_referee.core.shapes import Inspection
+from rebut_referee.core.protocol import lists_findings, report_fields
+from rebut_referee.core.records import Level
+from rebut_referee.core.replies import parse_report
 from rebut_referee.core.tasks import Task
 from rebut_referee.core.templates import fill, spoken
 from rebut_referee.errors import RefusalError
 from rebut_referee.text import one_line
 
-_OBJECT_START = re.compile(r"^[ \t]{0,8}(?:`{3,8}[A-Za-z]{0,8} ?)?\{", re.MULTILINE)
 _FAULTS_SHOWN = 12
+_NOT_BLOCKED = ("", "no", "none", "false", "null", "n/a", "not blocked")
+_WHOLE = "The report as a whole must change, so send all of it again."
 
 
-def parse_report(reply: str) -> Json:
-    """The one JSON object in a reply, bare or fenced. A sentence around it is not worth a repair."""
-    if len(reply) > limits.REPORT_CHARACTERS:
-        raise RefusalError(f"the reply is longer than {limits.REPORT_CHARACTERS:,} characters")
-    reply = reply.removeprefix("\ufeff")
-    start = _OBJECT_START.search(reply)
-    if not start or reply[: start.start()].rstrip().endswith("["):
-        raise RefusalError("the reply holds no JSON object")
+def weigh_reply(task: Task, reply: str, sources: Sources, levels: dict[str, Level]) -> Weighed:
+    fields = report_fields(task.step)
+    unreadable = []
     try:
-        report, end = json.JSONDecoder(object_pairs_hook=_object, strict=False).raw_decode(reply, start.end() - 1)
-    except ValueError as error:
-        raise RefusalError(f"the reply is not valid JSON: {error}") from None
-    except RecursionError:
-        report = None
-    if report is None or _too_deep(report):
-        raise RefusalError(f"the reply is nested more than {limits.REPORT_DEPTH} deep")
-    if _OBJECT_START.search(reply, end):
-        raise RefusalError("the reply holds more than one JSON object")
-    return dict(report)
-
-
-def weigh_reply(task: Task, reply: str, sources: Sources) -> Json:
-    """The event that this reply amounts to."""
-    last_chance = task.progress.repairs >= limits.REPAIRS
-    try:
-        given = parse_report(reply)
+        given = parse_report(reply, [*fields, "blocked"])
     except RefusalError as fault:
-        return _send_back([fault.message], last_chance)
-    if isinstance(given.get("blocked"), str) and given["blocked"].strip():
-        return {"event": "missed", "why": f"it reported being blocked: {one_line(given['blocked'], 300)}"}
-    inspection = Inspection(task.scope, sources)
-    report = inspection.check(task.step["returns"], given, "")
-    faults = inspection.faults or _broken_rules(task, report)
-    if faults or (inspection.doubts and not last_chance):
-        return _send_back(faults + inspection.doubts, last_chance)
-    return {"event": "finished", "value": {**_extras(given), **report}}
+        given, unreadable = {}, [fault.message]
+    reading = Reading(task, given, sources, levels)
+    report = {**_extras({**task.progress.draft, **given}), **reading.report}
+    findings = {name: report[name] for name in reading.report if lists_findings(fields[name]) and report[name]}
+    if why := _why_blocked(given):
+        return {"event": "missed", "task": task.key, "why": f"it reported being blocked: {why}", "draft": findings}
+
+    draft, faults = report, reading.faults
+    if not faults and (broken := _broken_rules(task, report)) and _broken_rules(task, report | reading.own_findings):
+        draft, faults = findings, [*broken, _WHOLE]
+    complaints = [one_line(each, 500) for each in dict.fromkeys(unreadable or faults + reading.doubts)]
+    if complaints and task.progress.repairs < limits.REPAIRS:
+        return {"event": "returned", "task": task.key, "faults": complaints[:_FAULTS_SHOWN], "draft": draft}
+    if faults or (unreadable and not task.progress.draft):
+        why = f"its report was unusable after {limits.REPAIRS} repairs: {complaints[0]}"
+        return {"event": "missed", "task": task.key, "why": why, "draft": findings}
+    return {"event": "finished", "task": task.key, "value": report}
 
 
 def repair_request(faults: list[str]) -> str:
     listed = "\n".join(f"- {fault}" for fault in faults)
+    if _WHOLE in faults:
+        return f"[rebut] The report was not accepted:\n{listed}"
     return (
-        f"[rebut] The report was not accepted:\n{listed}\nSend it again, whole. Drop a point that you cannot support."
+        f"[rebut] The report was not accepted:\n{listed}\n"
+        "Send one JSON object again. Whatever the referee could read and has not named here is kept, so you may "
+        "leave it out. Keep the title or id of each item that you mend."
     )
 
 
-def _send_back(faults: list[str], last_chance: bool) -> Json:
-    shown = [one_line(fault, 500) for fault in dict.fromkeys(faults)][:_FAULTS_SHOWN]
-    if last_chance:
-        return {"event": "missed", "why": f"its report was unusable after {limits.REPAIRS} repairs: {shown[0]}"}
-    return {"event": "returned", "faults": shown}
+def _why_blocked(given: Json) -> str:
+    why = given.get("blocked")
+    if why is True:
+        return "it gave no reason"
+    if isinstance(why, str) and why.strip(" .").casefold() not in _NOT_BLOCKED:
+        return one_line(why, 300)
+    return ""
 
 
 def _broken_rules(task: Task, report: Json) -> list[str]:
-    return [
-        fill(rule["else"], scope)
-        for rule in task.step.get("rules", [])
-        for scope in scopes(rule, {**task.scope, "report": report})
-        if not evaluate(rule["require"], scope)
-    ]
+    broken = []
+    for rule in task.step["rules"]:
+        for scope in scopes(rule, {**task.scope, "report": report}):
+            if not evaluate(rule["require"], scope):
+                broken.append(fill(rule["otherwise"], scope))
+    return broken
 
 
 def _extras(given: Json) -> Json:
@@ -90,18 +84,3 @@ def _extras(given: Json) -> Json:
         "coverage_gaps": [one_line(spoken(gap), 500) for gap in (items(gaps) or [gaps])[:10] if gap],
     }
     return {name: value for name, value in extras.items() if value}
-
-
-def _object(pairs: list[tuple[str, Any]]) -> Json:
-    found = dict(pairs)
-    if len(found) < len(pairs):
-        raise ValueError("an object has the same key twice")
-    return found
-
-
-def _too_deep(report: Json) -> bool:
-    level: list[Any] = [report]
-    for _ in range(limits.REPORT_DEPTH):
-        inside = (inner for value in level for inner in (value.values() if isinstance(value, dict) else value))
-        level = [value for value in inside if isinstance(value, (dict, list))]
-    return bool(level)

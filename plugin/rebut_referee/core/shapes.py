@@ -1,165 +1,165 @@
-"""Hold a report against its shape, and keep only what the shape asks for."""
+"""Hold a value against its shape, and keep only what the shape asks for."""
 
 from __future__ import annotations
 
 import json
-import posixpath
-import re
 from typing import Any
 
 from rebut_referee import limits
-from rebut_referee.core.data import Json
+from rebut_referee.core import values
+from rebut_referee.core.data import Json, Scope
 from rebut_referee.core.evidence import Sources
-from rebut_referee.core.expressions import evaluate
-from rebut_referee.core.flow import SEAT_NAME
+from rebut_referee.core.expressions import choices, evaluate
 from rebut_referee.core.operations import items
+from rebut_referee.core.protocol import Shape, is_optional
+from rebut_referee.core.records import Evidence, Patch
+from rebut_referee.core.target import UNNAMED
+from rebut_referee.core.values import LONGEST_PLACE, expect
 from rebut_referee.errors import RefusalError
+from rebut_referee.markdown.patches import locate
 
-LONGEST_PLACE = 1000
-"""Of a path, or of an unchecked quote's source."""
-
-
-def choices(shape: Json, scope: Json) -> list[Any]:
-    """The values that a `one_of` allows, or the keys that a `one_per` wants."""
-    values = items(evaluate(shape["choices"], scope))
-    keys = (value.get(shape.get("key", "id")) if isinstance(value, dict) else value for value in values)
-    return list(dict.fromkeys(key for key in keys if isinstance(key, (str, int))))
-
-
-def is_optional(shape: Json) -> bool:
-    return bool(shape.get("optional")) or "needed_if" in shape
+EMPTY: tuple[Any, ...] = (None, "", [], {})
+_PLAIN = {"text": values.text, "name": values.name, "path": values.path, "flag": values.flag}
 
 
 class Inspection:
-    """`faults` make a report unusable. `doubts` are quotes and patches that do not hold, which spoil one item."""
+    """`faults` make a value unusable. `doubts` spoil only the item that they are in, such as a quote that fails."""
 
-    def __init__(self, scope: Json, sources: Sources) -> None:
+    def __init__(self, scope: Scope, sources: Sources) -> None:
         self.scope = scope
         self.sources = sources
         self.faults: list[str] = []
         self.doubts: list[str] = []
 
-    def check(self, shape: Json, value: Any, where: str) -> Any:
+    def check(self, shape: Shape, value: Any, where: str) -> Any:
+        """None if the value is at fault."""
         try:
-            return getattr(self, "_" + shape["type"])(shape, value, where)
+            return self._read(shape, value, where)
         except RefusalError as fault:
-            self.faults.append(f"{where or 'the report'} {fault.message}")
+            self.faults.append(f"{where} {fault.message}")
             return None
 
-    def _text(self, _shape: Json, value: Any, _where: str) -> str:
-        return _string(value, limits.TEXT_CHARACTERS)
+    def _read(self, shape: Shape, value: Any, where: str) -> Any:
+        kind = shape["type"]
+        if kind == "record":
+            return self.record(shape, value, where)
+        if kind == "list":
+            return self._list(shape, value, where)
+        if kind == "one_per":
+            return self.rows(shape, value, where, [])
+        if kind == "one_of":
+            return values.choice(value, choices(shape, self.scope), is_severity=where.endswith("severity"))
+        if kind == "range":
+            return values.whole(value, shape["min"], shape["max"])
+        if kind == "evidence":
+            return self._evidence(value, where)
+        if kind == "patch":
+            return self._patch(value, where)
+        if kind == "fix":
+            return self._fix(value, where)
+        return _PLAIN[kind](value)
 
-    def _name(self, _shape: Json, value: Any, _where: str) -> str:
-        _expect(isinstance(value, str) and re.fullmatch(SEAT_NAME, value), "a name of up to 40 letters, digits, - or _")
-        return str(value)
+    def record(self, shape: Shape, value: Any, where: str) -> Json:
+        expect(isinstance(value, dict), "an object")
+        doubts = len(self.doubts)
+        record: Json = {}
+        fields = shape["fields"]
+        # Conditions read the fields beside them as they were meant, so those are read first.
+        for name in sorted(fields, key=lambda name: "needed_if" in fields[name]):
+            inner = fields[name]
+            needed = not is_optional(inner)
+            if "needed_if" in inner:
+                beside = {other: record.get(other, value.get(other)) for other in fields}
+                needed = bool(evaluate(inner["needed_if"], {**self.scope, **beside}))
+            found = self._field(inner, value.get(name), f"{where}.{name}".lstrip("."), needed)
+            if found is not None:
+                record[name] = found
+        record = {name: record[name] for name in fields if name in record}
+        return {**record, "verified": len(self.doubts) == doubts} if "cites" in shape else record
 
-    def _path(self, _shape: Json, value: Any, _where: str) -> str:
-        path = posixpath.normpath(_string(value, LONGEST_PLACE))
-        _expect(path.split("/")[0] not in ("", "..", "~"), "a path inside the project, relative to its root")
-        return path
+    def rows(self, shape: Shape, value: Any, where: str, kept: list[Json]) -> list[Json]:
+        """The sound rows of a `one_per`. Those in `kept`, from an earlier reply, stand unless they are sent again."""
+        key, wanted = shape["key"], choices(shape, self.scope)
+        if isinstance(value, dict):
+            keyed = [{key: name, **row} for name, row in value.items() if isinstance(row, dict)]
+            value = [value] if key in value else keyed
+        found = {row[key]: row for row in kept}
+        given: set[Any] = set()
+        for index, row in enumerate(items(value)):
+            try:
+                name = values.choice(row.get(key) if isinstance(row, dict) else None, wanted)
+            except RefusalError:
+                continue  # It is about nothing that was asked.
+            faults = len(self.faults)
+            found[name] = {key: name, **self.record(shape["of"], row, f"{where}[{index}]")}
+            if name in given:
+                self.faults.append(f'{where} has two objects whose "{key}" is {json.dumps(name)}')
+            if len(self.faults) > faults:
+                del found[name]
+            given.add(name)
+        if lacking := [name for name in wanted if name not in found and name not in given]:
+            listed = json.dumps(lacking, ensure_ascii=False)
+            self.faults.append(f'{where} must be a list with one object for each "{key}", and lacks {listed}')
+        return [found[name] for name in wanted if name in found]
 
-    def _flag(self, _shape: Json, value: Any, _where: str) -> bool:
-        _expect(isinstance(value, bool), "true or false")
-        return bool(value)
+    def _field(self, shape: Shape, value: Any, where: str, needed: bool) -> Any:
+        if value in EMPTY and not needed:
+            return None
+        if value is None and shape["type"] == "list" and not shape.get("min"):
+            return []
+        if value is None and shape["type"] != "one_per":
+            self.faults.append(f"{where} is missing")
+            return None
+        return self.check(shape, value, where)
 
-    def _range(self, shape: Json, value: Any, _where: str) -> int:
-        _expect(
-            _is_whole(value) and shape["min"] <= value <= shape["max"],
-            "a whole number from {min} to {max}".format(**shape),
-        )
-        return int(value)
-
-    def _one_of(self, shape: Json, value: Any, _where: str) -> Any:
-        allowed = choices(shape, self.scope)
-        _expect(value in allowed and not isinstance(value, bool), f"one of {json.dumps(allowed, ensure_ascii=False)}")
-        return value
-
-    def _list(self, shape: Json, value: Any, where: str) -> list[Any]:
+    def _list(self, shape: Shape, value: Any, where: str) -> list[Any]:
         least, most = shape.get("min", 0), shape.get("max", limits.LIST_ITEMS)
-        _expect(isinstance(value, list) and least <= len(value) <= most, f"a list of {least} to {most} entries")
+        if isinstance(value, dict if shape["of"]["type"] == "record" else str):
+            value = [value] if value else []
+        expect(isinstance(value, list) and least <= len(value) <= most, f"a list of {least} to {most} entries")
         return [self.check(shape["of"], item, f"{where}[{index}]") for index, item in enumerate(value)]
 
-    def _one_per(self, shape: Json, value: Any, where: str) -> list[Json]:
-        key, wanted = shape["key"], choices(shape, self.scope)
-        rows = [row for row in items(value) if isinstance(row, dict)]
-        given = [row.get(key) for row in rows]
-        complete = isinstance(value, list) and len(value) == len(wanted) and all(name in given for name in wanted)
-        _expect(
-            complete, f'a list with exactly one object for each "{key}" of {json.dumps(wanted, ensure_ascii=False)}'
-        )
-        return [
-            {key: name, **self.check(shape["of"], rows[given.index(name)], f"{where}[{given.index(name)}]")}
-            for name in wanted
-        ]
-
-    def _record(self, shape: Json, value: Any, where: str) -> Json:
-        _expect(isinstance(value, dict), "an object")
-        doubts = len(self.doubts)
-        record = {}
-        # Only declared fields, or a report could shadow a step by adding a field of its name.
-        scope = {**self.scope, **{name: value.get(name) for name in shape["fields"]}}
-        for name, inner in shape["fields"].items():
-            place = f"{where}.{name}".lstrip(".")
-            needed = "needed_if" in inner and evaluate(inner["needed_if"], scope)
-            if is_optional(inner) and not needed and value.get(name) in (None, "", [], {}):
-                continue
-            if value.get(name) is None:
-                self.faults.append(f"{place} is missing")
-            else:
-                record[name] = self.check(inner, value[name], place)
-        return {**record, "verified": len(self.doubts) == doubts} if shape.get("cites") else record
-
-    def _evidence(self, _shape: Json, value: Any, where: str) -> list[Json]:
+    def _evidence(self, value: Any, where: str) -> list[Evidence]:
         quotes = value if isinstance(value, list) else [value]
-        _expect(1 <= len(quotes) <= limits.QUOTES_PER_FIELD, f"one quote, or a list of up to {limits.QUOTES_PER_FIELD}")
-        return [self._quote(quote, where) for quote in quotes]
+        expect(quotes, f"one quote, or a list of up to {limits.QUOTES_PER_FIELD}")
+        return [self._quote(quote, where) for quote in quotes[: limits.QUOTES_PER_FIELD]]
 
-    def _quote(self, value: Any, where: str) -> Json:
-        _expect(isinstance(value, dict), 'an object: {"path", "line", "quote"}')
-        quote = _string(value.get("quote"), limits.LONGEST_QUOTE, '"quote"')
-        if "path" not in value and "source" in value:
-            source = _string(value["source"], LONGEST_PLACE, '"source"')
-            _expect(
-                self.sources.name(source) not in self.sources.files, 'given as "path" and "line", since it is a file'
-            )
-            return {"source": source, "quote": quote, "check": "unchecked"}
-        path, line = _string(value.get("path"), LONGEST_PLACE, '"path"'), value.get("line")
-        _expect(_is_whole(line) and line >= 1, 'an object whose "line" is a whole number, from 1')
+    def _quote(self, value: Any, where: str) -> Evidence:
+        expect(isinstance(value, dict), 'an object: {"path", "line", "quote"}')
+        quote = values.text(value.get("quote"), limits.LONGEST_QUOTE, '"quote"')
+        path, line = value.get("path") or value.get("file"), values.line(value.get("line"))
+        if not path and value.get("source"):
+            source = values.text(value["source"], LONGEST_PLACE, '"source"')
+            path, _, place = source.partition(":")
+            if not self.sources.has_file(path):
+                return {"source": source, "quote": quote, "check": "unchecked"}
+            line = line or values.line(place)
+        path = values.text(path or (UNNAMED if self.sources.target["path"] else None), LONGEST_PLACE, '"path"')
         try:
-            return {**self.sources.check(path, int(line), quote), "check": "verified"}
+            return self.sources.check(path, line, quote)
         except RefusalError as doubt:
             self.doubts.append(f"{where}: {doubt.message}")
-            return {"path": path, "line": int(line), "quote": quote, "check": "failed"}
+            return {"path": path, "line": line or 1, "quote": quote, "check": "failed"}
 
-    def _patch(self, _shape: Json, value: Any, where: str) -> Json:
-        from rebut_referee.markdown.patches import locate
-
-        _expect(isinstance(value, dict) and isinstance(value.get("new"), str), 'an object: {"old", "new"}')
-        old = _string(value.get("old"), limits.TEXT_CHARACTERS, '"old"')
-        new = value["new"].strip() and _string(value["new"], limits.TEXT_CHARACTERS, '"new"')
+    def _patch(self, value: Any, where: str) -> Patch:
+        expect(isinstance(value, dict) and isinstance(value.get("new"), str), 'an object: {"old", "new"}')
+        old = values.text(value.get("old"), part='"old"')
+        new = values.text(value["new"], part='"new"') if value["new"].strip() else value["new"]
         named = self.sources.name(value["path"]) if isinstance(value.get("path"), str) else None
-        files = [file for file in self.sources.files.values() if file["text"] and not file.get("context")]
-        places = [file["path"] for file in files if named in (None, file["path"]) for _ in locate(file["text"], old)]
-        if len(places) != 1:
-            found = "more than once; quote more of it" if places else "nowhere; copy it exactly, white space included"
-            self.doubts.append(f'{where}: "old" must stand once in the target, and stands {found}')
-        return {"path": places[0] if len(places) == 1 else named, "old": old, "new": new or value["new"]}
+        places = []
+        for file in self.sources.target["files"]:
+            if file["text"] and not file["context"] and named in (None, file["path"]):
+                places += [file["path"] for _ in locate(file["text"], old)]
+        if len(places) == 1:
+            return {"path": places[0], "old": old, "new": new}
+        found = "more than once; quote more of it" if places else "nowhere; copy it exactly, white space included"
+        self.doubts.append(f'{where}: "old" must stand once in the target, and stands {found}')
+        return {"path": named, "old": old, "new": new}
 
-
-def _expect(condition: object, wanted: str) -> None:
-    if not condition:
-        raise RefusalError(f"must be {wanted}")
-
-
-def _is_whole(value: Any) -> bool:
-    return type(value) is int or (type(value) is float and value.is_integer())
-
-
-def _string(value: Any, longest: int, part: str = "") -> str:
-    wanted = f"text of 1 to {longest:,} characters"
-    _expect(
-        isinstance(value, str) and value.strip() and len(value) <= longest,
-        f"an object whose {part} is {wanted}" if part else wanted,
-    )
-    # JSON can spell half a surrogate pair, which no file or terminal could then take.
-    return str(value).encode("utf-8", "replace").decode("utf-8")
+    def _fix(self, value: Any, where: str) -> str | Patch:
+        """A fix is only advice, so a patch that does not fit is kept as a sentence."""
+        if not isinstance(value, dict):
+            return values.text(value)
+        trial = Inspection(self.scope, self.sources)
+        patch = trial._patch(value, where)
+        return f"Replace “{patch['old']}” with “{patch['new']}”" if trial.doubts else patch

@@ -4,24 +4,26 @@ from __future__ import annotations
 
 from collections import Counter
 
-from rebut_referee.core.data import Json
+from rebut_referee.core.records import Evidence, Finding, Result, ShownEdit, ShownSeat, ShownTarget
 from rebut_referee.text import counted, one_line
 
-# Claude Code cuts context of over 10,000 characters down to a preview.
-_ROOM = 8000
+ROOM = 8000
+"""For what a hook tells the lead. Claude Code cuts context of over 10,000 characters down to a preview."""
 _FINDINGS_IN_FULL = 6
 _FOOTNOTES = 12
 _MORE = "(There is more in `rebut show`.)"
 _QUOTE_MARKS = {"unchecked": " (unchecked)", "failed": " (quote not found)"}
 
 
-def summary(result: Json) -> str:
+def summary(result: Result) -> str:
     """Every line after the first is indented, so that no seat's words can pass for an order."""
     label = one_line(result["target"]["label"], 80)
-    head = f"{result['protocol']} of {label} — {one_line(result['headline'], 900)}"
+    head = [f"{result['protocol']} of {label} — {one_line(result['headline'], 900)}"]
+    head += [f"Not clear: {one_line(text, 400)}" for text in further_reasons(result)]
     tail = [one_line(line, 400) for line in _footnotes(result)]
-    tail[_FOOTNOTES:] = [_MORE] if tail[_FOOTNOTES:] else []
-    room = _ROOM - len(head) - sum(map(len, tail))
+    if len(tail) > _FOOTNOTES:
+        tail[_FOOTNOTES:] = [_MORE]
+    room = ROOM - sum(map(len, head + tail))
     body = []
     for line in [*_findings(result), *_sections(result)]:
         room -= len(line) + 3
@@ -29,19 +31,26 @@ def summary(result: Json) -> str:
             body.append(_MORE)
             break
         body.append(line)
-    return "\n  ".join([head, *body, *tail])
+    return "\n  ".join([*head, *body, *tail])
 
 
-def place_of(quote: Json) -> str:
-    where: str = quote["source"] if "source" in quote else f"{quote['path']}:{quote['line']}"
-    return where + (" (before the change)" if quote.get("side") == "old" else _QUOTE_MARKS.get(quote["check"], ""))
+def further_reasons(result: Result) -> list[str]:
+    """Those that the headline does not give."""
+    return [reason["text"] for reason in result["reasons"] if reason["text"] not in result["meaning"]]
 
 
-def ran_on(seat: Json) -> str:
+def place_of(quote: Evidence) -> str:
+    where = quote["source"] if "source" in quote else f"{quote['path']}:{quote['line']}"
+    if quote.get("side") == "old":
+        return f"{where} (before the change)"
+    return where + _QUOTE_MARKS.get(quote["check"], "")
+
+
+def ran_on(seat: ShownSeat) -> str:
     return ", then ".join(seat["ran_on"]) or "unknown model"
 
 
-def fate_of(edit: Json, command: str) -> str:
+def fate_of(edit: ShownEdit, command: str) -> str:
     if edit["state"] == "applied":
         return f"Edited {edit['path']}."
     if edit["state"] == "planned":
@@ -50,12 +59,12 @@ def fate_of(edit: Json, command: str) -> str:
     return f"Edits to {edit['path']} wait for {command}: {why}."
 
 
-def staleness(target: Json) -> list[str]:
+def staleness(target: ShownTarget) -> list[str]:
     changed = ", ".join(target["changed"])
     return [f"Changed since it was frozen, so the review may be stale: {changed}."] if changed else []
 
 
-def target_notes(target: Json) -> list[str]:
+def target_notes(target: ShownTarget) -> list[str]:
     lines = []
     if target["kind"] == "diff" and target["base"]:
         lines.append(f"Base {target['base'][:10]}, head {(target['head'] or 'none')[:10]}.")
@@ -64,27 +73,21 @@ def target_notes(target: Json) -> list[str]:
     return lines
 
 
-def run_notes(result: Json) -> list[str]:
+def run_notes(result: Result) -> list[str]:
     return [*result["notes"], *(f"Not checked by {gap['seat']}: {gap['gap']}" for gap in result["gaps"])]
 
 
-def _findings(result: Json) -> list[str]:
+def _findings(result: Result) -> list[str]:
+    findings = [finding for finding in result["findings"] if not finding["merged_into"]]
     lines = []
-    for index, finding in enumerate(each for each in result["findings"] if each["open"]):
-        marks = ", ".join(dict.fromkeys(filter(None, [finding["severity"], finding["disposition"], finding["memory"]])))
-        lines.append(f"{finding['id']} ({marks}): {one_line(finding['title'], 160)}")
-        if index < _FINDINGS_IN_FULL and finding["failure"]:
-            lines += [
-                f'  {one_line(place_of(quote), 120)}: "{one_line(quote["quote"], 160)}"'
-                for quote in finding["evidence"][:1]
-            ]
-            lines.append(f"  Failure: {one_line(finding['failure'], 450)}")
-    lines += [
-        f"{each['id']} ({each['severity']}) does not block, as the user dismissed it: {one_line(each['title'], 160)}"
-        for each in result["findings"]
-        if each["dismissed"] and each["level"] == "blocker"
-    ]
-    settled = Counter(finding["disposition"] for finding in result["findings"] if not finding["open"])
+    for index, finding in enumerate(each for each in findings if each["open"]):
+        in_full = finding["level"] != "minor" and index < _FINDINGS_IN_FULL
+        lines += _in_full(finding) if in_full else [_in_a_line(finding)]
+    for finding in findings:
+        if finding["dismissed"] and finding["level"] != "minor":
+            title = one_line(finding["title"], 160)
+            lines.append(f"{finding['id']} ({finding['severity']}) does not block, as the user dismissed it: {title}")
+    settled = Counter(finding["disposition"] for finding in findings if not finding["open"])
     if settled:
         lines.append("Settled: " + ", ".join(f"{number} {name}" for name, number in settled.items()) + ".")
     if result["gone"]:
@@ -92,24 +95,43 @@ def _findings(result: Json) -> list[str]:
     return lines
 
 
-def _sections(result: Json) -> list[str]:
+def _heading(finding: Finding) -> str:
+    marks = dict.fromkeys(filter(None, [finding["severity"], finding["disposition"], finding["memory"]]))
+    return f"{finding['id']} ({', '.join(marks)}): {one_line(finding['title'], 160)}"
+
+
+def _in_a_line(finding: Finding) -> str:
+    return " — ".join([_heading(finding), *(one_line(place_of(quote), 120) for quote in finding["evidence"][:1])])
+
+
+def _in_full(finding: Finding) -> list[str]:
+    lines = [_heading(finding)]
+    for quote in finding["evidence"][:1]:
+        lines.append(f'  {one_line(place_of(quote), 120)}: "{one_line(quote["quote"], 160)}"')
+    if finding["failure"]:
+        lines.append(f"  Failure: {one_line(finding['failure'], 450)}")
+    if finding["fix"]:
+        lines.append(f"  Fix: {one_line(finding['fix'], 300)}")
+    return lines
+
+
+def _sections(result: Result) -> list[str]:
     lines = []
     for section in result["sections"]:
-        lines += [f"{section['heading']}:"] if section["heading"] else []
+        if section["heading"]:
+            lines.append(f"{section['heading']}:")
         if "rows" in section:
-            lines += [
-                "| " + " | ".join(one_line(cell, 300) for cell in row) for row in [section["columns"], *section["rows"]]
-            ]
+            for row in [section["columns"], *section["rows"]]:
+                lines.append("| " + " | ".join(one_line(cell, 300) for cell in row))
         else:
             lines += [f"- {one_line(line, 900)}" for line in section.get("items") or [section["text"]]]
     return lines
 
 
-def _footnotes(result: Json) -> list[str]:
+def _footnotes(result: Result) -> list[str]:
     seats = ", ".join(f"{seat['seat']} ({ran_on(seat)})" for seat in result["seats"])
     return [
         *(fate_of(edit, "/rebut apply") for edit in result["edits"]),
-        *staleness(result["target"]),
         *target_notes(result["target"]),
         f"Run {result['run']}, {counted(len(result['calls']), 'call')}: {seats or 'no seats'}.",
         *run_notes(result),

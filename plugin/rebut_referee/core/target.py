@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Literal, TypedDict, cast
+from typing import Literal, cast
 
-from rebut_referee.core.data import Json
+from rebut_referee.core.data import Json, NotRequired, TypedDict
 
 Kind = Literal["file", "files", "plan", "change", "tasks", "diff", "text", "nothing"]
 
@@ -12,7 +12,7 @@ UNNAMED = "target"
 """Stands for a path where the text has no file."""
 
 
-class _File(TypedDict):
+class TargetFile(TypedDict):
     path: str
     text: str | None
     """None if the change deletes the file."""
@@ -20,10 +20,7 @@ class _File(TypedDict):
     """It is there to be quoted, and is not itself under review."""
     ranges: list[list[int]]
     """The first and last of each stretch of lines that was named. With none, all of the file was."""
-
-
-class TargetFile(_File, total=False):
-    old: str | None
+    old: NotRequired[str | None]
     """Only a file of a diff has an old side. None if the change adds the file."""
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from bisect import bisect_right
 from itertools import groupby
 
-from rebut_referee.core.evidence import lines_of
 from rebut_referee.core.exhibits import exhibit
+from rebut_referee.core.pages import lines_of
 from rebut_referee.core.patches import places_of
 from rebut_referee.core.target import UNNAMED, Target
 from rebut_referee.core.views import Span, View, whole

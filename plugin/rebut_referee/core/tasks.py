@@ -2,29 +2,55 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from enum import Enum
+from typing import NamedTuple
 
 from rebut_referee.core.chance import token
-from rebut_referee.core.data import Json
+from rebut_referee.core.data import Json, Scope
+from rebut_referee.core.events import Host
 from rebut_referee.core.expressions import SEED, evaluate
-from rebut_referee.core.ledger import Progress
+from rebut_referee.core.operations import items
+from rebut_referee.core.progress import DONE, Progress
+from rebut_referee.core.protocol import Casting, Step, StepKind, lists_findings, report_fields
+from rebut_referee.core.views import View
+
+EVERY_SEAT = "*"
+
+
+class Executor(Enum):
+    """What carries a task out."""
+
+    REFEREE = "the referee"
+    CONVERSATION = "the conversation"
+    SUBAGENT = "a subagent"
+    TEAMMATE = "a teammate"
+    CLAUDE = "claude -p"
+    PROGRAM = "a program"
 
 
 class Task(NamedTuple):
     key: str
-    step: Json
+    step: Step
     seat: str
-    casting: Json
-    """The seat's entry in the protocol: its role, model and stance."""
+    aliases: tuple[str, ...]
+    """What `--seat` may call it, the most exact first. The second critic is critic-2, whatever the lead named it."""
+    casting: Casting | None
     round: int
-    scope: Json
+    scope: Scope
+    view: View
+    """The part of the target that its brief holds."""
+    executor: Executor
     progress: Progress
-    earlier: tuple[Any, ...]
+    earlier: tuple[Task, ...]
     """The tasks that this seat has finished and is meant to remember."""
 
     @property
-    def kind(self) -> str:
-        return str(self.step["kind"])
+    def kind(self) -> StepKind:
+        return self.step["kind"]
+
+    @property
+    def role(self) -> str | None:
+        return self.casting["role"] if self.casting else None
 
     @property
     def ticket(self) -> str:
@@ -36,12 +62,41 @@ class Task(NamedTuple):
         """Whether the seat has a past, in this run or before it, that a fresh agent would lack."""
         return bool(self.earlier) or "adopt" in self.step
 
-    def value_of(self, key: str) -> Any:
-        return evaluate(self.step[key], self.scope) if key in self.step else None
+    @property
+    def has_read_its_view(self) -> bool:
+        calls = self.progress.calls
+        return self.progress.state == DONE and not (calls and calls[-1].compacted)
+
+    @property
+    def raised(self) -> Json:
+        """Its lists of findings, even if it never finished."""
+        report = self.progress.value or self.progress.draft
+        fields = report_fields(self.step)
+        return {name: report[name] for name in fields if lists_findings(fields[name]) and report.get(name)}
+
+    @property
+    def writable(self) -> list[str]:
+        """The paths that its seat may change."""
+        if "writes" not in self.step:
+            return []
+        return [str(path) for path in items(evaluate(self.step["writes"], self.scope))]
 
     def agent_to_resume(self, unreachable: set[str]) -> str | None:
+        agent = None
         if self.earlier:
             agent = self.earlier[-1].progress.agent
-        else:
-            agent = evaluate(self.step["adopt"]["agent"], self.scope) if "adopt" in self.step else None
+        elif "adopt" in self.step:
+            agent = evaluate(self.step["adopt"]["agent"], self.scope)
         return agent if isinstance(agent, str) and agent not in unreachable else None
+
+
+def executor_of(kind: StepKind, aliases: tuple[str, ...], host: Host) -> Executor:
+    if kind in ("snapshot", "skills"):
+        return Executor.REFEREE
+    if host["session"] and kind != "seat":
+        return Executor.CONVERSATION
+    if any(alias in host["programs"] for alias in aliases):
+        return Executor.PROGRAM
+    if not host["session"]:
+        return Executor.CLAUDE
+    return Executor.TEAMMATE if host["teams"] else Executor.SUBAGENT

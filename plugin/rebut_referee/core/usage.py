@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from rebut_referee.core.data import Json
 from rebut_referee.core.flow import Flow
+from rebut_referee.core.progress import Call
+from rebut_referee.core.records import ShownCall, ShownSeat
 from rebut_referee.core.tasks import Task
 
 
-def calls_of(flow: Flow) -> list[Json]:
+def calls_of(flow: Flow) -> list[ShownCall]:
     calls = [_call(task, call, flow.ledger.opening["at"]) for task in flow.tasks for call in task.progress.calls]
     models: dict[str, str | None] = {}
     for call in calls:
@@ -18,39 +19,47 @@ def calls_of(flow: Flow) -> list[Json]:
     return calls
 
 
-def seats_of(calls: list[Json]) -> list[Json]:
-    names = dict.fromkeys(call["seat"] for call in calls)
-    return [_seat([call for call in calls if call["seat"] == name]) for name in names]
+def seats_of(calls: list[ShownCall]) -> list[ShownSeat]:
+    by_seat: dict[str, list[ShownCall]] = {}
+    for call in calls:
+        by_seat.setdefault(call["seat"], []).append(call)
+    return [_seat(own) for own in by_seat.values()]
 
 
 def fidelity_notes(flow: Flow) -> list[str]:
     notes = []
     for task in flow.tasks:
         for call in task.progress.calls:
-            if "program" in call:
-                notes.append(f"{task.seat} ran on `{call['program']}`; rebut cannot vouch that it is read-only.")
-            elif task.continues and not call.get("resumed"):
+            if call.program:
+                notes.append(f"{task.seat} ran on `{call.program}`; rebut cannot vouch that it is read-only.")
+            elif task.continues and not call.resumed:
                 notes.append(
                     f"{task.seat} could not be resumed. A replacement was given its earlier work: lower fidelity."
                 )
+            if call.compacted:
+                notes.append(f"The conversation of {task.seat} was compacted, so it may have lost its brief.")
     return list(dict.fromkeys(notes))
 
 
-def _call(task: Task, call: Json, opened: float) -> Json:
+def _call(task: Task, call: Call, opened: float) -> ShownCall:
     return {
         "step": task.step["id"],
         "seat": task.seat,
         "round": task.round or None,
-        "role": task.casting.get("role"),
-        **{name: call.get(name) for name in ("state", "model", "program", "tokens", "cost")},
-        "repairs": call.get("repairs", 0),
-        "resumed": call.get("resumed", False),
-        "start": round(call["started"] - opened, 3),
-        "end": round(call["ended"] - opened, 3) if "ended" in call else None,
+        "role": task.role,
+        "state": call.state,
+        "model": call.model,
+        "program": call.program,
+        "tokens": call.tokens,
+        "cost": call.cost,
+        "repairs": call.repairs,
+        "resumed": call.resumed,
+        "start": round(call.started - opened, 3),
+        "end": None if call.ended is None else round(call.ended - opened, 3),
     }
 
 
-def _seat(calls: list[Json]) -> Json:
+def _seat(calls: list[ShownCall]) -> ShownSeat:
     # A call with tokens names the model that answered; one without, only the model that was asked for.
     answered = [call for call in calls if call["tokens"] is not None and call["model"]] or calls
     return {
@@ -58,7 +67,8 @@ def _seat(calls: list[Json]) -> Json:
         "role": calls[0]["role"],
         "ran_on": list(dict.fromkeys(filter(None, (call["program"] or call["model"] for call in answered)))),
         "calls": len(calls),
-        **{name: _total([call[name] for call in calls]) for name in ("tokens", "cost")},
+        "tokens": _total([call["tokens"] for call in calls]),
+        "cost": _total([call["cost"] for call in calls]),
     }
 
 

@@ -5,9 +5,13 @@ from __future__ import annotations
 import json
 import re
 
+from rebut_referee.core.briefs import brief
+from rebut_referee.core.checks import proving
 from rebut_referee.core.data import Json
-from rebut_referee.core.ledger import WAITING
+from rebut_referee.core.expressions import evaluate
+from rebut_referee.core.progress import WAITING
 from rebut_referee.core.tasks import Task
+from rebut_referee.hooks.answers import show_inputs, take_answer
 from rebut_referee.hooks.event import Event
 from rebut_referee.hooks.orders import call_for, order
 from rebut_referee.hooks.pauses import has_escaped, pause
@@ -24,8 +28,6 @@ def before_call(event: Event, run: Run) -> Json:
     if event.tool != "Bash" or not isinstance(command, str):
         return {}
     if re.search(r"(?:\A|[;&|\n])[ \t]{0,20}rebut-answer\b", command):
-        from rebut_referee.hooks.questions import take_answer
-
         return take_answer(event, run, command)
     return _shell_call(event, run) if re.match(r"\s*rebut-(?:check|read)\b", command) else {}
 
@@ -35,7 +37,7 @@ def _ticketed(event: Event, run: Run) -> Task | None:
     tickets = re.findall(TICKET, json.dumps(event.input))
     tasks = (task for task in run.flow.unfinished if run.running and task.ticket in tickets)
     return next(
-        (task for task in tasks if task.progress.state == WAITING or task.progress.claim.get("call") == event.call),
+        (task for task in tasks if task.progress.state == WAITING or task.progress.claimed_by == event.call),
         None,
     )
 
@@ -53,13 +55,11 @@ def _seat_call(event: Event, run: Run) -> Json:
     tool, call = call_for(run, task, f"ticket {task.ticket}")
     if tool != event.tool:
         return event.deny(f"That ticket is for another tool:\n{order(tool, call)}")
-    from rebut_referee.core.briefs import brief
-
     _, call = call_for(run, task, brief(task, run.flow, resumed=tool == "SendMessage"))
     if tool == "Agent" and (model := run.model_for(task)):
         call["model"] = model
     if task.progress.state == WAITING:
-        run.record("claimed", task, call=event.call, agent=call.get("to"))
+        run.record({"event": "claimed", "task": task.key, "call": event.call, "agent": call.get("to")})
     return event.allow(call)
 
 
@@ -74,7 +74,7 @@ def _refusal_if_paused(event: Event, run: Run) -> Json:
 def _is_ours(event: Event, run: Run) -> bool:
     """Whether a call without an open ticket reaches for a seat. The lead's other agents are its own business."""
     calls = [call for task in run.flow.tasks for call in task.progress.calls]
-    seats = [call[key] for call in calls for key in ("agent", "teammate") if key in call]
+    seats = [name for call in calls for name in (call.agent, call.teammate) if name]
     text = str(event.input.get("prompt") or event.input.get("message"))
     tickets = re.findall(TICKET, json.dumps(event.input))
     return (
@@ -93,11 +93,8 @@ def _shell_call(event: Event, run: Run) -> Json:
     if refusal := _refusal_if_paused(event, run):
         return refusal
     if task.kind != "check":
-        from rebut_referee.hooks.questions import show_inputs
-
         return show_inputs(event, run, task)
-    from rebut_referee.core.checks import proving
-
-    run.record("claimed", task, call=event.call)
-    command = proving(str(task.value_of("check")), task.ticket, None if event.cwd == run.project else run.project)
+    run.record({"event": "claimed", "task": task.key, "call": event.call})
+    typed = str(evaluate(task.step["check"], task.scope))
+    command = proving(typed, task.ticket, None if event.cwd == run.project else run.project)
     return event.rewrite({"command": command, "description": "Run the check", "timeout": _CHECK_TIMEOUT_MS})

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from rebut_referee.core.data import Json
+from rebut_referee.core.data import Json, Scope
 from rebut_referee.core.expressions import scopes
-from rebut_referee.core.ledger import LAUNCHED
-from rebut_referee.core.result import final_verdict, result_without_diffs
+from rebut_referee.core.progress import LAUNCHED
+from rebut_referee.core.result import result_without_diffs
 from rebut_referee.core.summary import summary
 from rebut_referee.core.tasks import Task
 from rebut_referee.core.templates import fill
+from rebut_referee.core.verdict import final_verdict
 from rebut_referee.hooks.event import Event
 from rebut_referee.hooks.orders import order, with_loading_hint
 from rebut_referee.runs.run import Run
@@ -30,7 +31,7 @@ def close(event: Event, run: Run, *, user_spoke: bool = False) -> Json:
         return event.tell("\n".join(["[rebut] The run is over.", *dismissals]) if dismissals else "", unseen)
     verdict = final_verdict(run.flow)
     result, afterwards = result_without_diffs(run.flow, verdict), _afterwards(run, verdict.scope)
-    run.record("told", what=[_RESULT])
+    run.tell(_RESULT)
     if not (dismissals and afterwards):
         afterwards += dismissals
         if not seats_in_flight(run):  # The guards last only as long as the marker.
@@ -53,18 +54,17 @@ def release(event: Event, run: Run, is_at_work: Callable[[Task], bool]) -> None:
 def dismissal_orders(run: Run) -> list[str]:
     """For teammates, which idle until they are stopped, and for seats that are still at work."""
     calls = [call for task in run.flow.tasks for call in task.progress.calls]
-    since = run.ledger.host.get("since", 0)
-    agents = [call.get("agent", call["teammate"]) for call in calls if "teammate" in call and call["started"] >= since]
+    since = run.ledger.host["since"]
+    agents = [call.agent or call.teammate for call in calls if call.teammate and call.started >= since]
     agents += [
         task.progress.agent for task in run.flow.unfinished if task.progress.state == LAUNCHED and task.progress.agent
     ]
     return with_loading_hint([order("TaskStop", {"task_id": agent}) for agent in dict.fromkeys(agents)])
 
 
-def _afterwards(run: Run, scope: Json) -> list[str]:
+def _afterwards(run: Run, scope: Scope) -> list[str]:
     if run.ledger.status != "complete":
         return []
-    edited = any(change["state"] == "applied" for change in run.ledger.changes or [])
-    scope = {**scope, "edited": edited}
+    scope = {**scope, "edited": bool(run.ledger.edits("applied"))}
     said = (fill(each["say"], inner) for each in run.ledger.protocol["afterwards"] for inner in scopes(each, scope))
     return [one_line(line, 400) for line in said]

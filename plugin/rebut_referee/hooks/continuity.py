@@ -11,8 +11,8 @@ import time
 from rebut_referee.core.data import Json
 from rebut_referee.core.operations import field, items
 from rebut_referee.errors import RefusalError
+from rebut_referee.hooks.directing import next_orders
 from rebut_referee.hooks.event import Event
-from rebut_referee.hooks.orders import next_orders
 from rebut_referee.hooks.pauses import has_escaped, pause
 from rebut_referee.hooks.transcripts import entries, tail
 from rebut_referee.hooks.turns import REOPENED
@@ -56,13 +56,13 @@ def _orders(event: Event) -> Json:
     if not folder:
         return {}
     with Run(folder) as run:
-        if run.ledger.host.get("session") != event.session.identity:
+        if run.ledger.host["session"] != event.session.identity:
             return {}
         paused = run.ledger.paused or has_escaped(event, run)
         if run.running and event.text("source") == "resume":
             # A new process: what was at work has gone with the old one, and so have teammates.
             resume(run, agents_live=not run.ledger.host["teams"], host={**run.ledger.host, "since": time.time()})
-            run.record("told", what=[REOPENED])
+            run.tell(REOPENED)
         if paused:
             return event.tell(user=pause(run)) if run.running else {}
         return next_orders(event, run, again=True, preface=_BACK)

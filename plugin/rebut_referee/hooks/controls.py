@@ -1,4 +1,4 @@
-"""/rebut: list the protocols, or act on a run."""
+"""A command that the user typed: a protocol's, or /rebut, which lists the protocols or acts on a run."""
 
 from __future__ import annotations
 
@@ -10,10 +10,11 @@ from rebut_referee.core.result import result_without_diffs
 from rebut_referee.core.summary import summary
 from rebut_referee.errors import RefusalError
 from rebut_referee.hooks.closing import dismissal_orders
-from rebut_referee.hooks.event import Event, display
-from rebut_referee.hooks.orders import next_orders
+from rebut_referee.hooks.directing import next_orders
+from rebut_referee.hooks.event import Event, block, display
+from rebut_referee.hooks.ownership import own_name
 from rebut_referee.hooks.pauses import has_escaped, pause
-from rebut_referee.hooks.starting import host_facts
+from rebut_referee.hooks.starting import host_facts, start_or_ask
 from rebut_referee.project.config import load_config
 from rebut_referee.runs import advance, editing
 from rebut_referee.runs.run import Run
@@ -23,7 +24,17 @@ from rebut_referee.text import one_line
 _USAGE = "/rebut status | resume | cancel | apply | undo, each with a run's id or for the latest"
 
 
-def control(event: Event) -> Json:
+def on_command(event: Event) -> Json:
+    name = own_name(event, event.text("command_name"))
+    if not name:
+        return {}
+    try:
+        return _control(event) if name == "rebut" else start_or_ask(event, name, event.text("command_args"))
+    except RefusalError as refusal:
+        return block(f"rebut: {refusal}")
+
+
+def _control(event: Event) -> Json:
     action, *rest = event.text("command_args").split() or [""]
     if not action:
         lines = [f"  {line}" for line in event.installed("bundle")["menu"]]
@@ -43,14 +54,14 @@ def _status(event: Event, run: Run) -> Json:
 
 
 def _resume(event: Event, run: Run) -> Json:
-    if "session" not in run.ledger.host:
+    if not run.ledger.host["session"]:
         raise RefusalError("that run was started from the shell", f"rebut run --resume {run.ledger.opening['run']}")
     if event.session.open_run() not in (None, run.folder):
         raise RefusalError("another run is open in this conversation", "/rebut cancel ends it")
     same = run.ledger.host["session"] == event.session.identity
     host = host_facts(event, load_config(event.project))
     if same:
-        host["since"] = run.ledger.host.get("since", 0)
+        host["since"] = run.ledger.host["since"]
     # A seat may still be at work here; the next Stop tells.
     advance.resume(run, agents_live=same, still_working=same and run.running, host=host)
     event.session.mark(run=run.folder)

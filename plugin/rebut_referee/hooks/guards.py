@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from rebut_referee.core.operations import covers, items
+from rebut_referee.core.operations import covers
 from rebut_referee.core.tasks import Task
 from rebut_referee.hooks.event import Event
 from rebut_referee.project.files import inside, is_protected
@@ -44,7 +44,7 @@ def _objection(event: Event, run: Run, task: Task) -> str:
 def _write_objection(event: Event, run: Run, task: Task) -> str:
     given = str(event.input.get("file_path") or event.input.get("notebook_path"))
     path = inside(run.project, os.path.join(event.cwd, os.path.expanduser(given)))
-    allowed = items(task.value_of("writes"))
+    allowed = task.writable
     frozen = [file["path"] for file in run.ledger.target["files"]]
     if path is None or not covers(allowed, path):
         return f"{path or given} is outside this seat's paths ({', '.join(allowed)})."

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from rebut_referee.core.checks import check_result
 from rebut_referee.core.data import Json
-from rebut_referee.core.ledger import LAUNCHED
+from rebut_referee.core.events import Launch
+from rebut_referee.core.progress import LAUNCHED
 from rebut_referee.core.tasks import Task
+from rebut_referee.hooks.directing import next_orders
 from rebut_referee.hooks.event import Event
-from rebut_referee.hooks.orders import next_orders
+from rebut_referee.hooks.transcripts import tail
+from rebut_referee.hooks.turns import hear_user
 from rebut_referee.runs.run import Run
 from rebut_referee.text import one_line
 
@@ -15,57 +19,53 @@ _OUTPUT_READ = 30_000
 
 def after_call(event: Event, run: Run) -> Json:
     if event.tool == "AskUserQuestion":
-        from rebut_referee.hooks.turns import hear_user
-
         return hear_user(event, run) or {}
     task = _claimant(event, run)
     if task and task.kind == "seat":
         _launched(event, run, task)
     elif task and task.kind == "check":
         _checked(event, run, task)
-    elif task:
-        run.record(task=task, **task.progress.claim["verdict"])
+    elif task and task.progress.claim:
+        run.record(task.progress.claim["verdict"])
     return next_orders(event, run)
 
 
 def after_failure(event: Event, run: Run) -> Json:
     task, error = _claimant(event, run), event.text("error")
     if event.payload.get("is_interrupt") and run.running:
-        run.record("paused")
+        run.record({"event": "paused"})
     elif task and task.kind == "check" and error.startswith("Exit code"):
         _checked(event, run, task)
     elif task and (task.kind != "seat" or "permission rule" in error):
-        run.record("released", task, why=one_line(error, 200))
+        run.record({"event": "released", "task": task.key, "why": one_line(error, 200)})
     elif task:
-        run.record("died", task, why=one_line(error, 200), agent=task.progress.claim["agent"])
+        run.record({"event": "died", "task": task.key, "why": one_line(error, 200), "agent": task.progress.claimed_for})
     return next_orders(event, run)
 
 
 def _claimant(event: Event, run: Run) -> Task | None:
-    return next((task for task in run.flow.unfinished if task.progress.claim.get("call") == event.call), None)
+    return next((task for task in run.flow.unfinished if task.progress.claimed_by == event.call), None)
 
 
 def _launched(event: Event, run: Run, task: Task) -> None:
-    response, resumed = event.response, task.progress.claim["agent"]
+    response, resumed = event.response, task.progress.claimed_for
     if response.get("success") is False:
-        run.record("interrupted", task, agent=resumed)
+        run.record({"event": "interrupted", "task": task.key, "agent": resumed})
         return
     said = {name: value for name, value in response.items() if isinstance(value, str)}
     teammate = said.get("name") if said.get("status") == "teammate_spawned" else None
-    call = {"agent": resumed or said.get("agentId"), "model": said.get("resolvedModel"), "teammate": teammate}
-    run.record("launched", task, call={**call, "resumed": bool(resumed)})
+    agent, model = resumed or said.get("agentId"), said.get("resolvedModel")
+    call: Launch = {"agent": agent, "model": model, "teammate": teammate, "resumed": bool(resumed)}
+    run.record({"event": "launched", "task": task.key, "call": call})
     if task.progress.state == LAUNCHED and (response.get("status") == "completed" or "inlineHandback" in response):
-        run.record("died", task, why="it ended without a report")
+        run.record({"event": "died", "task": task.key, "why": "it ended without a report"})
 
 
 def _checked(event: Event, run: Run, task: Task) -> None:
-    from rebut_referee.core.checks import check_result
-    from rebut_referee.hooks.transcripts import tail
-
     response = event.response
     output = event.text("error") or str(response.get("stdout", ""))
     if isinstance(response.get("persistedOutputPath"), str):
         # Long output reaches the hook without its end, where the mark is.
         output = tail(response["persistedOutputPath"], _OUTPUT_READ)
     finished = not (response.get("interrupted") or response.get("backgroundTaskId"))
-    run.record("finished", task, value=check_result(output, task.ticket, finished=finished))
+    run.record({"event": "finished", "task": task.key, "value": check_result(output, task.ticket, finished=finished)})

@@ -1,42 +1,43 @@
-"""The hooks' entry point: route each event, and never get in the way because of a fault of our own."""
+"""The hooks' entry point: route each event, and never get in the way because of a fault of our own.
+
+Each hook is a new process, so this module imports only the handler that the event needs.
+"""
 
 from __future__ import annotations
 
-import contextlib
 import importlib
 import json
 import sys
+import time
+from collections.abc import Callable
+from types import ModuleType
+from typing import TYPE_CHECKING
 
 from rebut_referee import limits
 from rebut_referee.core.data import Json
 from rebut_referee.errors import RefusalError
 from rebut_referee.hooks.event import Event
 
-# Named, not imported: a hook pays only for the module that it needs.
-_ALWAYS = {
-    "UserPromptExpansion": "starting.on_command",
-    "PreToolUse Skill": "starting.before_skill",
-    "PostToolUse Skill": "starting.after_skill",
-    "PreCompact": "continuity.before_compaction",
-    "SessionStart": "continuity.on_session_start",
-}
-_FROM_THE_LEAD = {
-    "PreToolUse": "calls.before_call",
-    "PostToolUse": "launches.after_call",
-    "PostToolUseFailure": "launches.after_failure",
-    "UserPromptSubmit": "turns.on_prompt",
-    "Stop": "turns.on_stop",
-}
-_FROM_AN_AGENT = {
-    "PreToolUse": "seats.before_tool",
-    "SubagentStop": "seats.on_stop",
-    "StopFailure": "seats.on_death",
-    "TeammateIdle": "seats.on_idle",
-}
-_REACH_THE_LEAD = ("UserPromptExpansion", "UserPromptSubmit", "PostToolUse", "PostToolUseFailure", "SessionStart")
+if TYPE_CHECKING:
+    from rebut_referee.runs.run import Run
+
+_SLOW_TO_IMPORT = ("difflib", "glob", "hashlib", "shutil", "subprocess", "tempfile")
+
+
+class _OnFirstUse(ModuleType):
+    """Stands in for a module that most hooks import and never use."""
+
+    def __getattr__(self, name: str) -> object:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        if sys.modules.get(self.__name__) is self:
+            del sys.modules[self.__name__]
+        return getattr(importlib.import_module(self.__name__), name)
 
 
 def main(home: str, layout: str) -> None:
+    for name in _SLOW_TO_IMPORT:
+        sys.modules.setdefault(name, _OnFirstUse(name))
     reply = respond(sys.stdin.buffer.read(limits.EVENT_BYTES), home, layout)
     if reply:
         sys.stdout.write(json.dumps(reply))
@@ -50,44 +51,78 @@ def respond(raw: bytes, home: str, layout: str) -> Json:
     try:
         return _route(event)
     except Exception as error:  # Whatever went wrong, the user's own work goes on.
-        return _give_up(event, error)
+        from rebut_referee.hooks.failing import give_up
+
+        return give_up(event, error)
 
 
 def _route(event: Event) -> Json:
-    if not event.agent and (handler := _ALWAYS.get(event.name) or _ALWAYS.get(f"{event.name} {event.tool}")):
-        return _handle(handler, event)
+    if not event.agent and (needs_no_run := _with_or_without_a_run(event)):
+        return needs_no_run(event)
     marker = event.session.marker()
     if "awaiting" in marker and not event.agent:
-        return _handle("starting.on_answer", event, marker["awaiting"])
-    handler = (_FROM_AN_AGENT if event.agent else _FROM_THE_LEAD).get(event.name)
-    if not handler or "run" not in marker:
+        from rebut_referee.hooks.starting import on_answer
+
+        return on_answer(event, marker["awaiting"])
+    if "run" not in marker:
         return {}
-    from rebut_referee.runs.advance import enforce_deadline
+    handler = _from_an_agent(event) if event.agent else _from_the_lead(event)
+    return _in_the_run(event, marker["run"], handler) if handler else {}
+
+
+def _in_the_run(event: Event, folder: str, handler: Callable[[Event, Run], Json]) -> Json:
     from rebut_referee.runs.run import Run
 
-    with Run(marker["run"]) as run:
-        if run.ledger.host.get("session") != event.session.identity:
+    with Run(folder) as run:
+        if run.ledger.host["session"] != event.session.identity:
             event.session.close()  # Another conversation has taken the run over.
             return {}
-        enforce_deadline(run)
-        return _handle(handler, event, run)
+        if run.ledger.overdue(time.time()):
+            from rebut_referee.runs.advance import enforce_deadline
+
+            enforce_deadline(run)
+        return handler(event, run)
 
 
-def _handle(handler: str, *arguments: object) -> Json:
-    module, function = handler.split(".")
-    return dict(getattr(importlib.import_module(f"rebut_referee.hooks.{module}"), function)(*arguments))
+def _with_or_without_a_run(event: Event) -> Callable[[Event], Json] | None:
+    if event.name == "UserPromptExpansion":
+        from rebut_referee.hooks.controls import on_command
+
+        return on_command
+    if event.name in ("PreToolUse", "PostToolUse") and event.tool == "Skill":
+        from rebut_referee.hooks import starting
+
+        return starting.before_skill if event.name == "PreToolUse" else starting.after_skill
+    if event.name in ("PreCompact", "SessionStart"):
+        from rebut_referee.hooks import continuity
+
+        return continuity.before_compaction if event.name == "PreCompact" else continuity.on_session_start
+    return None
 
 
-def _give_up(event: Event, error: Exception) -> Json:
-    cause = error.message if isinstance(error, RefusalError) else f"{type(error).__name__}: {error}"
-    if not event.session.marker() and event.name != "UserPromptExpansion":
-        return {}
-    with contextlib.suppress(Exception):
-        from rebut_referee.runs.run import Run
+def _from_the_lead(event: Event) -> Callable[[Event, Run], Json] | None:
+    if event.name == "PreToolUse":
+        from rebut_referee.hooks import calls
 
-        with Run(event.session.marker()["run"]) as run:
-            run.record("ended", status="incomplete", why=f"the referee failed ({cause})", changed=[], final=False)
-    with contextlib.suppress(OSError):
-        event.session.close()
-    notice = f"incomplete: the referee cannot go on ({cause}). This is not a pass. `rebut doctor` may say why."
-    return event.tell(f"[rebut] Tell the user, and stop the review: {notice}" * (event.name in _REACH_THE_LEAD), notice)
+        return calls.before_call
+    if event.name in ("PostToolUse", "PostToolUseFailure"):
+        from rebut_referee.hooks import launches
+
+        return launches.after_call if event.name == "PostToolUse" else launches.after_failure
+    if event.name in ("UserPromptSubmit", "Stop"):
+        from rebut_referee.hooks import turns
+
+        return turns.on_stop if event.name == "Stop" else turns.on_prompt
+    return None
+
+
+def _from_an_agent(event: Event) -> Callable[[Event, Run], Json] | None:
+    from rebut_referee.hooks import seats
+
+    handlers = {
+        "PreToolUse": seats.before_tool,
+        "SubagentStop": seats.on_stop,
+        "StopFailure": seats.on_death,
+        "TeammateIdle": seats.on_idle,
+    }
+    return handlers.get(event.name)

@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 
 from rebut_referee.hooks.event import Event
+from rebut_referee.hooks.transcripts import tail
+from rebut_referee.project.skills import claude_home
 
 
 def is_our_command(event: Event, prompt: str) -> bool:
@@ -27,8 +29,6 @@ def _is_known(event: Event, name: str) -> bool:
 
 def _owner_of_bare(event: Event, name: str) -> str | None:
     """Claude Code runs the user's command before the project's, but the project's install has its overrides."""
-    from rebut_referee.project.skills import claude_home
-
     user, project = (_entry(root, name) for root in (claude_home(), os.path.join(event.project, ".claude")))
     if not user and not project:
         return "plugin" if event.text("command_source") in ("", "plugin") else None
@@ -39,6 +39,4 @@ def _owner_of_bare(event: Event, name: str) -> str | None:
 
 
 def _entry(root: str, name: str) -> str:
-    from rebut_referee.hooks.transcripts import tail
-
     return tail(os.path.join(root, "skills", name, "SKILL.md")) or tail(os.path.join(root, "commands", f"{name}.md"))

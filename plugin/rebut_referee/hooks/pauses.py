@@ -10,7 +10,7 @@ from rebut_referee.runs.run import Run
 def pause(run: Run) -> str:
     """Returns what to tell the user."""
     if not run.ledger.paused:
-        run.record("paused")
+        run.record({"event": "paused"})
     return f"{run.ledger.protocol['name']} is paused. /rebut resume goes on; /rebut cancel ends it."
 
 
@@ -25,4 +25,4 @@ def has_escaped(event: Event, run: Run) -> bool:
 def forgive_escape(event: Event, run: Run) -> None:
     """For a user who closed a question's dialog only to type their reply."""
     if escape := last_escape(event, since=run.ledger.clock_started):
-        run.record("told", what=[escape])
+        run.tell(escape)

@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 from rebut_referee.core.data import Json
-from rebut_referee.core.ledger import LAUNCHED
+from rebut_referee.core.events import Launch, Usage
+from rebut_referee.core.progress import LAUNCHED
+from rebut_referee.core.reports import repair_request
 from rebut_referee.core.tasks import Task
 from rebut_referee.hooks import transcripts
 from rebut_referee.hooks.event import Event, block
+from rebut_referee.hooks.guards import objection
+from rebut_referee.hooks.orders import call_for
 from rebut_referee.runs.run import Run
+from rebut_referee.runs.submitting import submit
 from rebut_referee.text import one_line
 
 RECEIPT = "[rebut] My report is with the referee."
@@ -21,19 +26,17 @@ def before_tool(event: Event, run: Run) -> Json:
         return _on_handback(event, run, task)
     if not run.running or not (task.progress.finished or _is_working(event, task)):
         return event.deny("This seat's work is no longer wanted. End your turn now.")
-    from rebut_referee.hooks.guards import objection
-
     if not (reason := objection(event, run, task)):
         return {}
     if "writes" in task.step:
-        run.record("noted", note=f"{task.seat} was denied {event.tool}: {one_line(reason, 200)}")
+        run.note(f"{task.seat} was denied {event.tool}: {one_line(reason, 200)}")
     return event.deny(reason)
 
 
 def _on_handback(event: Event, run: Run, task: Task) -> Json:
     repair = ""
     if run.running and _is_working(event, task):
-        if task.progress.calls[-1].get("resumed"):
+        if task.progress.calls[-1].resumed:
             transcripts.await_mention(event, task.ticket)
         if not _is_about_an_earlier_brief(event, task):
             repair = _submit(event, run, task, str(event.input.get("message")))
@@ -45,7 +48,7 @@ def on_stop(event: Event, run: Run) -> Json:
     task, reply = _task_of(event, run), event.text("last_assistant_message")
     if task and reply == RECEIPT and task.progress.finished:
         # When the report was handed back, the transcript may not have been written yet.
-        run.record("measured", of=task.key, usage=_usage(event, task))
+        run.record({"event": "measured", "of": task.key, "usage": _usage(event, task)})
     if task is None or reply == RECEIPT or _is_about_an_earlier_brief(event, task):
         return {}
     repair = _submit(event, run, task, reply)
@@ -54,31 +57,35 @@ def on_stop(event: Event, run: Run) -> Json:
 
 def on_death(event: Event, run: Run) -> Json:
     if (task := _task_of(event, run)) and _is_working(event, task):
-        run.record("died", task, why=one_line(event.text("last_assistant_message") or "it failed", 200))
+        run.record(
+            {
+                "event": "died",
+                "task": task.key,
+                "why": one_line(event.text("last_assistant_message") or "it failed", 200),
+            }
+        )
     return {}
 
 
 def on_idle(event: Event, run: Run) -> Json:
     task = _task_of(event, run)
     if task and _is_working(event, task) and not _is_about_an_earlier_brief(event, task):
-        run.record("died", task, why="it went idle without a report")
+        run.record({"event": "died", "task": task.key, "why": "it went idle without a report"})
     return {}
 
 
 def _submit(event: Event, run: Run, task: Task, reply: str) -> str:
     if not run.running or not _is_working(event, task):
         return ""
-    if not task.progress.calls[-1].get("resumed") and transcripts.lacks_brief(event, task.ticket):
+    if not task.progress.calls[-1].resumed and transcripts.lacks_brief(event, task.ticket):
         # The hook that swaps a ticket for its brief was killed, and Claude Code ran the bare call.
-        run.record("died", task, why="it was never briefed")
+        run.record({"event": "died", "task": task.key, "why": "it was never briefed"})
         return ""
-    from rebut_referee.core.reports import repair_request
-
-    faults = run.submit(task, reply, _usage(event, task))
+    faults = submit(run, task, reply, _usage(event, task))
     return repair_request(faults) if faults else ""
 
 
-def _usage(event: Event, task: Task) -> Json:
+def _usage(event: Event, task: Task) -> Usage:
     return transcripts.usage(transcripts.tail(transcripts.agent_transcript(event)), task.ticket)
 
 
@@ -88,7 +95,7 @@ def _is_working(event: Event, task: Task) -> bool:
 
 def _is_about_an_earlier_brief(event: Event, task: Task) -> bool:
     """An agent can stop more than once for one brief, and late, when its next is already on the way."""
-    if not task.progress.calls or not task.progress.calls[-1].get("resumed"):
+    if not task.progress.calls or not task.progress.calls[-1].resumed:
         return False
     briefed = transcripts.tickets_briefed(transcripts.tail(transcripts.agent_transcript(event)))
     return bool(briefed) and task.ticket not in briefed
@@ -96,20 +103,21 @@ def _is_about_an_earlier_brief(event: Event, task: Task) -> bool:
 
 def _task_of(event: Event, run: Run) -> Task | None:
     """The agent's latest task. In the foreground it is at work before the lead's call returns its id."""
-    known = [task for task in run.flow.tasks if any(call.get("agent") == event.agent for call in task.progress.calls)]
+    known = [task for task in run.flow.tasks if any(call.agent == event.agent for call in task.progress.calls)]
     claimed = [
         task
         for task in run.flow.unfinished
         if task.kind == "seat" and task.progress.claim and task.progress.state != LAUNCHED
     ]
-    task = next((task for task in claimed if task.progress.claim["agent"] == event.agent), None)
+    task = next((task for task in claimed if task.progress.claimed_for == event.agent), None)
     if task is None and not known and claimed and event.text("agent_type"):
         task = _launched_as(event, run, claimed)
     if task is not None and run.running:
         record = transcripts.launch_record(event)
         teammate = str(record.get("name")) if "teamName" in record else None
-        resumed = bool(task.progress.claim["agent"])
-        run.record("launched", task, call={"agent": event.agent, "teammate": teammate, "resumed": resumed})
+        resumed = bool(task.progress.claimed_for)
+        call: Launch = {"agent": event.agent, "teammate": teammate, "resumed": resumed}
+        run.record({"event": "launched", "task": task.key, "call": call})
     if task is not None:
         return task
     return next((task for task in known if _is_working(event, task)), known[-1] if known else None)
@@ -118,12 +126,10 @@ def _task_of(event: Event, run: Run) -> Task | None:
 def _launched_as(event: Event, run: Run, claimed: list[Task]) -> Task | None:
     record = transcripts.launch_record(event)
     if "toolUseId" in record:
-        return next((task for task in claimed if task.progress.claim["call"] == record["toolUseId"]), None)
+        return next((task for task in claimed if task.progress.claimed_by == record["toolUseId"]), None)
     tickets = transcripts.tickets_briefed(transcripts.tail(transcripts.agent_transcript(event)))[:1]
     if tickets or "teamName" not in record:
         return next((task for task in claimed if task.ticket in tickets), None)
-    from rebut_referee.hooks.orders import call_for
-
     # A teammate's record does not name its call, and its transcript may not be written yet.
     calls = [(task, call_for(run, task, "")[1]) for task in claimed]
     seen = (record.get("customAgentType"), record.get("description"))

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import os
 import time
+from typing import cast
 
 from rebut_referee.core.data import Json
+from rebut_referee.core.events import Host, Opening
+from rebut_referee.core.protocol import COMPILED_VERSION, Protocol
 from rebut_referee.errors import RefusalError
 from rebut_referee.hooks.closing import dismissal_orders
-from rebut_referee.hooks.event import Event, block
-from rebut_referee.hooks.orders import next_orders, teams_are_on
+from rebut_referee.hooks.directing import next_orders
+from rebut_referee.hooks.event import Event
+from rebut_referee.hooks.orders import teams_are_on
 from rebut_referee.hooks.ownership import is_our_command, own_name
 from rebut_referee.hooks.transcripts import plan_file
 from rebut_referee.project.arguments import split_words
@@ -24,18 +28,6 @@ _TEAMS_HINT = (
     'add "env": {"CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS": "1"} to .claude/settings.json (`rebut install --teams` does), '
     "then restart Claude Code, interactively"
 )
-
-
-def on_command(event: Event) -> Json:
-    name = own_name(event, event.text("command_name"))
-    try:
-        if name == "rebut":
-            from rebut_referee.hooks.controls import control
-
-            return control(event)
-        return _start_or_ask(event, name, event.text("command_args")) if name else {}
-    except RefusalError as refusal:
-        return block(f"rebut: {refusal}")
 
 
 def on_answer(event: Event, name: str) -> Json:
@@ -77,7 +69,7 @@ def after_skill(event: Event) -> Json:
         return event.tell(f"[rebut] Not started: {one_line(refusal.message)}")
 
 
-def host_facts(event: Event, config: Json) -> Json:
+def host_facts(event: Event, config: Json) -> Host:
     if config["teams"] == "required" and not teams_are_on():
         raise RefusalError(f'"teams" is "required" in {CONFIG}, and agent teams are off', _TEAMS_HINT)
     prefix = event.installed("bundle")["agent_prefix"]
@@ -86,10 +78,12 @@ def host_facts(event: Event, config: Json) -> Json:
         "since": time.time(),  # Teammates from before this have gone with their process.
         "agent_prefix": prefix,
         "teams": config["teams"] != "off" and teams_are_on(),
+        "programs": [],
+        "budget": None,
     }
 
 
-def _start_or_ask(event: Event, name: str, raw: str) -> Json:
+def start_or_ask(event: Event, name: str, raw: str) -> Json:
     try:
         return _start(event, _prepare(event, name, raw, typed=True))
     except NoTargetError as absence:
@@ -102,11 +96,17 @@ def _start_or_ask(event: Event, name: str, raw: str) -> Json:
         )
 
 
-def _protocol(event: Event, name: str) -> Json:
-    return event.installed(f"protocols/{event.installed('bundle')['commands'][name]}")
+def _protocol(event: Event, name: str) -> Protocol:
+    compiled = event.installed(f"protocols/{event.installed('bundle')['commands'][name]}")
+    if compiled.get("version") != COMPILED_VERSION:
+        raise RefusalError(
+            f"/{name} was compiled by another version of rebut than the one that is to run it",
+            "run `rebut install` again, or update the plugin",
+        )
+    return cast(Protocol, compiled)
 
 
-def _prepare(event: Event, name: str, raw: str, *, typed: bool) -> Json:
+def _prepare(event: Event, name: str, raw: str, *, typed: bool) -> Opening:
     _make_way(event)
     protocol, config = _protocol(event, name), load_config(event.project)
     plan = plan_file(event) if "plan" in protocol["arguments"]["target"] else None
@@ -123,12 +123,12 @@ def _make_way(event: Event) -> None:
         return
     with Run(folder) as run:
         enforce_deadline(run)
-        if run.running and run.ledger.host.get("session") == event.session.identity:
+        if run.running and run.ledger.host["session"] == event.session.identity:
             name = run.ledger.protocol["name"]
             raise RefusalError(f"a {name} run is still open in this conversation", "/rebut resume, or /rebut cancel")
 
 
-def _start(event: Event, opening: Json) -> Json:
+def _start(event: Event, opening: Opening) -> Json:
     dismissals, folder = _left_from_the_last_run(event), open_run(opening)
     with Run(folder) as run:
         event.session.mark(run=folder)
@@ -142,4 +142,4 @@ def _left_from_the_last_run(event: Event) -> list[str]:
     if not folder or not os.path.isdir(folder):
         return []
     with Run(folder) as run:
-        return dismissal_orders(run) if run.ledger.host.get("session") == event.session.identity else []
+        return dismissal_orders(run) if run.ledger.host["session"] == event.session.identity else []

@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterator
 
 from rebut_referee.core.data import Json
+from rebut_referee.core.events import Usage
 from rebut_referee.core.operations import field, items
 from rebut_referee.hooks.event import Event
 
@@ -80,7 +81,7 @@ def await_mention(event: Event, ticket: str) -> None:
         time.sleep(0.05)
 
 
-def usage(transcript: str, ticket: str) -> Json:
+def usage(transcript: str, ticket: str) -> Usage:
     """Since the brief with this ticket. A message fills several lines, and counts once."""
     replies = entries(transcript[max(0, transcript.find(f"ticket {ticket}")) :], '"usage"')
     used = {

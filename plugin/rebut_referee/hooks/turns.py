@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from rebut_referee import limits
 from rebut_referee.core.data import Json
-from rebut_referee.core.ledger import CLAIMED
 from rebut_referee.core.operations import field, items
+from rebut_referee.core.progress import CLAIMED
 from rebut_referee.core.tasks import Task
+from rebut_referee.hooks.closing import close, release
+from rebut_referee.hooks.directing import next_orders
 from rebut_referee.hooks.event import Event
-from rebut_referee.hooks.orders import asked, call_for, description, next_orders, orderable
+from rebut_referee.hooks.orders import asked, call_for, description, orderable
 from rebut_referee.hooks.ownership import is_our_command
 from rebut_referee.hooks.pauses import forgive_escape, has_escaped, pause
 from rebut_referee.runs.advance import end
@@ -30,7 +32,7 @@ def on_prompt(event: Event, run: Run) -> Json:
         return {}
     if REOPENED in run.ledger.told and _PROMPTED not in run.ledger.told:
         # A resumed conversation needs a prompt to move at all, so the first is not a change of subject.
-        run.record("told", what=[_PROMPTED])
+        run.tell(_PROMPTED)
         return {}
     return _leave_alone(event, run)
 
@@ -43,13 +45,11 @@ def _leave_alone(event: Event, run: Run) -> Json:
 def hear_user(event: Event, run: Run) -> Json | None:
     """The reply if the run was waiting for the user to speak, and otherwise None."""
     if not run.running:
-        from rebut_referee.hooks.closing import close
-
         return close(event, run, user_spoke=True)
     question = asked(run)
     if question is None or question.kind != "user" or run.ledger.paused:
         return None
-    run.record("heard", what=[question.key])
+    run.record({"event": "heard", "what": [question.key]})
     forgive_escape(event, run)
     return next_orders(event, run, again=True)
 
@@ -60,8 +60,6 @@ def on_stop(event: Event, run: Run) -> Json:
     if run.running:
         _notice_losses(event, run)
     else:
-        from rebut_referee.hooks.closing import release
-
         release(event, run, lambda task: _is_at_work(event, run, task))
     reply = next_orders(event, run)
     if "hookSpecificOutput" in reply or not run.running or run.ledger.paused:
@@ -72,7 +70,7 @@ def on_stop(event: Event, run: Run) -> Json:
     if run.ledger.reminders >= limits.REMINDERS:
         end(run, "incomplete", _likely_cause(run, owed))
         return next_orders(event, run)
-    run.record("reminded")
+    run.record({"event": "reminded"})
     return next_orders(event, run, again=True, preface="The review is not finished. Still to do:")
 
 
@@ -82,11 +80,11 @@ def _notice_losses(event: Event, run: Run) -> None:
         if not task.progress.in_flight or _is_at_work(event, run, task):
             continue
         if task.progress.state == CLAIMED:
-            run.record("released", task, why="its call never ran")
-        elif run.ledger.paused or task.progress.calls[-1]["started"] < run.ledger.clock_started:
-            run.record("interrupted", task)  # The user stopped it, so it keeps its restart.
+            run.record({"event": "released", "task": task.key, "why": "its call never ran"})
+        elif run.ledger.paused or task.progress.calls[-1].started < run.ledger.clock_started:
+            run.record({"event": "interrupted", "task": task.key})  # The user stopped it, so it keeps its restart.
         else:
-            run.record("died", task, why="it ended without a report")
+            run.record({"event": "died", "task": task.key, "why": "it ended without a report"})
 
 
 def _is_at_work(event: Event, run: Run, task: Task) -> bool:
@@ -96,7 +94,7 @@ def _is_at_work(event: Event, run: Run, task: Task) -> bool:
 
 def _is_seat(run: Run, task: Task, entry: Json) -> bool:
     # A teammate is listed under an id of its own, and a seat whose launch we missed under one that we never saw.
-    agent = task.progress.agent or task.progress.claim.get("agent")
+    agent = task.progress.agent or task.progress.claimed_for
     by_name = entry.get("type") == "teammate" or not agent
     return entry.get("id") == agent or (by_name and entry.get("description") == description(run, task))
 

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from rebut_referee.core.data import Json
+from rebut_referee.core.events import Lens
 from rebut_referee.errors import RefusalError
 from rebut_referee.markdown.outline import sections
 from rebut_referee.project.files import inside, read_cited, read_text
@@ -24,6 +25,7 @@ DEFAULTS: Json = {
     "lenses": [".rebut/lenses.md", "docs/research/world-interaction-lenses.md"],
     "teams": "auto",
     "auto_start": "ask",
+    "fail_on": "major",
     "models": {},
 }
 
@@ -47,6 +49,7 @@ _RULES: dict[str, _Rule] = {
     "lenses": (_are_paths, "a list of paths"),
     "teams": _one_of("auto", "off", "required"),
     "auto_start": _one_of("ask", "off"),
+    "fail_on": _one_of("major", "blocker"),
     "models": (
         lambda value: isinstance(value, dict) and all(model in MODELS for model in value.values()),
         f"an object that gives each role one of {', '.join(MODELS)}",
@@ -111,11 +114,11 @@ def _checked(given: Json, rules: dict[str, _Rule], label: str) -> Json:
     return given
 
 
-def lenses_in(text: str) -> list[Json]:
+def lenses_in(text: str) -> list[Lens]:
     return [{"name": each.title, "text": " ".join(each.body.split())} for each in sections(text) if each.title]
 
 
-def all_lenses(project: str, config: Json, shipped: list[Json]) -> list[Json]:
+def all_lenses(project: str, config: Json, shipped: list[Lens]) -> list[Lens]:
     """A project's lens replaces a shipped one of the same name."""
     lenses = list(shipped)
     for path in config["lenses"]:

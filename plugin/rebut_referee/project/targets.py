@@ -14,7 +14,6 @@ from rebut_referee.errors import RefusalError
 from rebut_referee.project import files, git
 from rebut_referee.project.arguments import Arguments, Word, joined
 from rebut_referee.project.diffs import freeze_diff
-from rebut_referee.project.earlier import earlier_work
 from rebut_referee.project.named import check_size, frozen_file, of_files, refuse_oversize
 from rebut_referee.project.openspec import freeze_change
 from rebut_referee.project.sides import sides_of
@@ -26,9 +25,7 @@ __all__ = ["NoTargetError", "Where", "freeze", "of_files"]
 _LOOKS_LIKE_A_PATH = r"@?(?!\w+://)[\w.~/\\-]*(?:[/\\][\w.-]+|\w)\.[A-Za-z]\w{0,7}"
 
 
-def freeze(
-    rules: Json, arguments: Arguments, where: Where, earlier: Callable[[str, str], str] = earlier_work
-) -> tuple[Target, str]:
+def freeze(rules: Json, arguments: Arguments, where: Where, earlier: Callable[[str, str], str]) -> tuple[Target, str]:
     """The target, and whatever else the user wrote. `earlier` gives the work of a project's run, for --run."""
     kinds, words, options = rules["target"], arguments.words, arguments.options
     if where.stdin is not None:

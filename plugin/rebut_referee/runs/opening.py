@@ -6,49 +6,58 @@ import os
 import time
 from typing import NamedTuple
 
+from rebut_referee.core.ceiling import most_calls
 from rebut_referee.core.data import Json
+from rebut_referee.core.events import LOG_VERSION, Host, Opening, Parent
 from rebut_referee.core.expressions import scopes
 from rebut_referee.core.flow import opening_scope
-from rebut_referee.core.ledger import LOG_VERSION
 from rebut_referee.core.operations import covers
+from rebut_referee.core.protocol import ArgumentRules, Option, Protocol
+from rebut_referee.core.target import Target
 from rebut_referee.core.templates import fill
 from rebut_referee.errors import EmptyTargetError, RefusalError
+from rebut_referee.journal.api import change_of
+from rebut_referee.markdown.front_matter import set_field
 from rebut_referee.project import files, git
 from rebut_referee.project.arguments import Word, read_arguments
 from rebut_referee.project.config import CONFIG, all_lenses
 from rebut_referee.project.targets import Where, freeze
 from rebut_referee.project.writer import Writer
+from rebut_referee.runs.earlier import earlier_work
+from rebut_referee.runs.recall import recall
 from rebut_referee.store.folders import new_run_folder, prune
 from rebut_referee.store.log import Log
-from rebut_referee.store.recall import recall
 from rebut_referee.text import counted, duration
+
+_COMMON_OPTIONS: dict[str, Option] = {"fail-on": {"one_of": ["blocker", "major"]}}
 
 
 class Start(NamedTuple):
-    protocol: Json
+    protocol: Protocol
     bundle: Json
     """What the protocols share: `lenses`, and the journal's `vocabulary`."""
     config: Json
     words: list[Word]
     where: Where
-    host: Json
-    """What the host must know when it next reads the log."""
+    host: Host
     hold: str = ""
     """The host's reason, if it has one, to keep all edits as a diff."""
     plan_mode: bool = False
     deadline: float | None = None
+    parent: Parent | None = None
 
 
-def prepare(start: Start) -> Json:
+def prepare(start: Start) -> Opening:
     """The run's first event. Nothing is written yet; bad arguments raise RefusalError."""
     protocol, project = start.protocol, start.where.project
     target, args = _target_and_arguments(start)
-    authority = protocol["authority"]
-    authority = args[authority["option"]] if isinstance(authority, dict) else authority
+    given = protocol["authority"]
+    authority: str = given if isinstance(given, str) else args[given["option"]]
     hold = _hold(start, target, authority)
-    opening = {
+    opening: Opening = {
         "event": "opened",
         "version": LOG_VERSION,
+        "run": "",
         "at": time.time(),
         "today": time.strftime("%Y-%m-%d"),
         "seed": os.urandom(16).hex(),
@@ -57,14 +66,18 @@ def prepare(start: Start) -> Json:
         "deadline": start.deadline or protocol["deadline"],
         "authority": authority,
         "hold": hold,
+        "fail_on": args.pop("fail-on") or start.config["fail_on"],
         "journal": None if hold or start.plan_mode else _change_folder(project, target),
         "vocabulary": start.bundle["vocabulary"],
         "models": start.config["models"],
         "args": args,
         "lenses": all_lenses(project, start.config, start.bundle["lenses"]) if protocol["reads_lenses"] else [],
         "memory": recall(project, protocol["name"], target),
+        "parent": start.parent,
         "protocol": protocol,
         "target": target,
+        "original": None,
+        "warnings": [],
     }
     scope = opening_scope(opening)
     opening["warnings"] = [fill(each["say"], inner) for each in protocol["warnings"] for inner in scopes(each, scope)]
@@ -73,46 +86,50 @@ def prepare(start: Start) -> Json:
     return opening
 
 
-def open_run(opening: Json) -> str:
+def open_run(opening: Opening) -> str:
     """Returns the run's folder."""
     prune(opening["at"])
     folder = new_run_folder(opening["project"], opening["at"])
-    Log(folder).begin({"run": os.path.basename(folder), **opening})
-    if "original" in opening:
-        target = opening["target"]
+    Log(folder).begin({**opening, "run": os.path.basename(folder)})
+    target = opening["target"]
+    if opening["original"] is not None and target["path"]:
         writer = Writer(opening["project"], target)
         writer.tidy(target["path"])
         writer.swap({target["path"]: (opening["original"], target["text"])})
     return folder
 
 
-def announcement(opening: Json) -> str:
+def announcement(opening: Opening) -> str:
     """The price, before it is paid."""
     protocol = opening["protocol"]
-    cost = f"at most {counted(protocol['calls']['most'], 'call')} and {duration(opening['deadline'])}"
-    holding = (
-        [f"Edits will be kept as a diff: {opening['hold']}."]
-        if opening["hold"] and opening["authority"] == "change"
-        else []
-    )
-    return " ".join([f"{protocol['name']} of {opening['target']['label']}: {cost}.", *holding, *opening["warnings"]])
+    cost = f"at most {counted(most_calls(opening), 'call')} and {duration(opening['deadline'])}"
+    sentences = [f"{protocol['name']} of {opening['target']['label']}: {cost}."]
+    if opening["hold"] and opening["authority"] == "change":
+        sentences.append(f"Edits will be kept as a diff: {opening['hold']}.")
+    return " ".join([*sentences, *opening["warnings"]])
 
 
-def _target_and_arguments(start: Start) -> tuple[Json, Json]:
-    rules = start.protocol["arguments"]
+def argument_rules(protocol: Protocol) -> ArgumentRules:
+    """Its own, with the options that every protocol takes."""
+    rules = protocol["arguments"]
+    return {**rules, "options": {**rules["options"], **_COMMON_OPTIONS}}
+
+
+def _target_and_arguments(start: Start) -> tuple[Target, Json]:
+    rules = argument_rules(start.protocol)
     try:
         arguments = read_arguments(start.words, rules, lambda text: bool(start.where.file_named(text)))
-        target, words = freeze(rules, arguments, start.where)
+        target, words = freeze(rules, arguments, start.where, earlier_work)
     except RefusalError as refusal:
         if not isinstance(refusal, EmptyTargetError):
             refusal.hint = refusal.hint or f"/{start.protocol['commands'][0]} {rules['hint']}"
         raise
-    if target["kind"] != "diff" and "diff" in rules["target"]:
-        target.update(git.state(start.where.project) or {})
+    if target["kind"] != "diff" and "diff" in rules["target"] and (state := git.state(start.where.project)):
+        target["head"], target["branch"], target["dirty"] = state["head"], state["branch"], state["dirty"]
     return target, {**arguments.options, "words": words}
 
 
-def _hold(start: Start, target: Json, authority: str) -> str:
+def _hold(start: Start, target: Target, authority: str) -> str:
     """Why this run's edits will be kept as a diff, or "" if they may land."""
     if start.protocol["builds"] and (start.plan_mode or not start.where.typed):
         raise RefusalError("this protocol changes the project", "leave plan mode, and type the command yourself")
@@ -129,18 +146,14 @@ def _hold(start: Start, target: Json, authority: str) -> str:
     return start.hold if start.where.typed else "the model started this run, not the user"
 
 
-def _change_folder(project: str, target: Json) -> str | None:
+def _change_folder(project: str, target: Target) -> str | None:
     if "openspec/changes/" not in target["folder"] + "/" or target["kind"] == "plan":
         return None
-    from rebut_referee.journal.api import change_of
-
     folder = change_of(os.path.join(project, target["folder"], "proposal.md"))
     return files.inside(project, folder) if folder else None
 
 
-def _freeze_with_status(opening: Json, status: str) -> None:
-    from rebut_referee.markdown.front_matter import set_field
-
+def _freeze_with_status(opening: Opening, status: str) -> None:
     target = opening["target"]
     opening["original"] = target["text"]
     target["text"] = target["files"][0]["text"] = set_field(target["text"], "status", status)

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import os
 import time
-from typing import Any
 
-from rebut_referee.core.data import Json
+from rebut_referee import limits
+from rebut_referee.core.events import Event
 from rebut_referee.core.flow import Flow
-from rebut_referee.core.ledger import WAITING, Ledger
+from rebut_referee.core.ledger import Ledger
+from rebut_referee.core.progress import WAITING
 from rebut_referee.core.tasks import Task
+from rebut_referee.runs.landing import Landing
 from rebut_referee.store.log import Log
+
+_CHANGE_THE_FLOW = ("finished", "returned", "missed", "died", "resumed", "ended")
 
 
 class Run:
@@ -28,9 +32,7 @@ class Run:
         try:
             self.ledger = self._log.replay()
             if self.ledger.writing:
-                from rebut_referee.runs.editing import mend
-
-                mend(self, self.ledger.writing)
+                self.landing.mend(self.ledger.writing)
         except BaseException:
             self._log.__exit__()
             raise
@@ -41,55 +43,50 @@ class Run:
 
     @property
     def project(self) -> str:
-        return str(self.ledger.opening["project"])
+        return self.ledger.opening["project"]
 
     @property
     def running(self) -> bool:
-        return self.ledger.status == "running"
+        return self.ledger.ending is None
 
     @property
     def flow(self) -> Flow:
         self._flow = self._flow or Flow(self.ledger)
         return self._flow
 
-    def record(self, event: str, task: Task | None = None, **facts: Any) -> None:
-        entry = {"event": event, "at": time.time(), **({"task": task.key} if task else {}), **facts}
-        self._log.append(entry)
-        self.ledger.add(entry)
-        if event in ("finished", "missed", "died"):
-            self._flow = None
-
-    def due(self) -> list[Task]:
-        """The tasks that someone should start now."""
-        return [task for task in self.flow.unfinished if task.progress.state == WAITING] if self.running else []
-
-    def model_for(self, task: Task) -> str | None:
-        model: str | None = self.ledger.opening["models"].get(task.casting.get("role")) or task.casting.get("model")
-        return model
-
-    def weigh(self, task: Task, reply: str) -> Json:
-        """The event that a reply amounts to, not yet recorded."""
-        from rebut_referee.core.evidence import Sources
-        from rebut_referee.core.exhibits import inputs
-        from rebut_referee.core.reports import weigh_reply
-        from rebut_referee.core.templates import spoken
-        from rebut_referee.project.files import read_cited
-
-        target = self.ledger.target
-        shown = [] if task.step["sees_target"] else [spoken(value) for _, value in inputs(task)]
-        unnamed = "\n".join(filter(None, [target["text"], *shown]))
-        return weigh_reply(
-            task, reply, Sources(target, self.project, lambda path: read_cited(self.project, path), unnamed)
-        )
-
-    def submit(self, task: Task, reply: str, usage: Json | None = None) -> list[str]:
-        """Record a reply. Returns the faults to send back, if it gets another try."""
-        event = self.weigh(task, reply)
-        self.record(task=task, usage=usage, **event)
-        return list(event.get("faults", []))
+    @property
+    def landing(self) -> Landing:
+        return Landing(self.ledger, self.record)
 
     @property
     def scratch(self) -> str:
         folder = os.path.join(self.folder, "scratch")
         os.makedirs(folder, mode=0o700, exist_ok=True)
         return folder
+
+    def record(self, event: Event) -> None:
+        event["at"] = time.time()
+        self._log.append(event)
+        self.ledger.add(event)
+        if event["event"] in _CHANGE_THE_FLOW:
+            self._flow = None
+
+    def note(self, note: str) -> None:
+        self.record({"event": "noted", "note": note})
+
+    def tell(self, *what: str) -> None:
+        """Remember that something has been said, so that it is said once."""
+        self.record({"event": "told", "what": list(what)})
+
+    def due(self) -> list[Task]:
+        """The tasks that someone should start now."""
+        if not self.running:
+            return []
+        unfinished = self.flow.unfinished
+        free = limits.SEATS_AT_ONCE - sum(task.progress.in_flight for task in unfinished)
+        return [task for task in unfinished if task.progress.state == WAITING][: max(0, free)]
+
+    def model_for(self, task: Task) -> str | None:
+        if not task.casting:
+            return None
+        return self.ledger.opening["models"].get(task.casting["role"]) or task.casting["model"]

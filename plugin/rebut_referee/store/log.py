@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-import fcntl
 import json
 import os
 
 from rebut_referee import limits
-from rebut_referee.core.data import Json
-from rebut_referee.core.ledger import LOG_VERSION, Ledger
+from rebut_referee.core.events import LOG_VERSION, Event, Opening
+from rebut_referee.core.ledger import Ledger
+from rebut_referee.core.upgrades import upgraded_event, upgraded_opening
 from rebut_referee.errors import RefusalError
+from rebut_referee.locks import lock
 
-_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
+DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
+"""What reading a stored record raises when it is not as we wrote it."""
 
 
 class Log:
@@ -25,13 +27,13 @@ class Log:
 
     def __enter__(self) -> Log:
         self._file = open(self._path, "r+b" if self._writing else "rb", buffering=0)
-        fcntl.flock(self._file, fcntl.LOCK_EX if self._writing else fcntl.LOCK_SH)
+        lock(self._file, shared=not self._writing)
         return self
 
     def __exit__(self, *_: object) -> None:
         self._file.close()
 
-    def begin(self, opening: Json) -> None:
+    def begin(self, opening: Opening) -> None:
         """A log exists only with its first event whole."""
         descriptor = os.open(self._path + ".new", os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
         with open(descriptor, "wb") as file:
@@ -46,19 +48,17 @@ class Log:
         self._intact = content.rfind(b"\n") + 1
         lines = content.split(b"\n")[:-1]
         ledger = self._opened(lines)
+        is_old = ledger.opening["version"] < LOG_VERSION
         for number, line in enumerate(lines[1:], start=2):
             try:
-                ledger.add(json.loads(line))
-            except _DAMAGE:
-                ledger.status, ledger.writing, self._writing = "running", "", False
-                why = f"its log is damaged at line {number}"
-                ledger.add(
-                    {"event": "ended", "at": ledger.clock_started, "status": "incomplete", "why": why, "final": True}
-                )
+                event = json.loads(line)
+                ledger.add(upgraded_event(event) if is_old else event)
+            except DAMAGE:
+                self._give_up(ledger, f"its log is damaged at line {number}")
                 break
         return ledger
 
-    def append(self, event: Json) -> None:
+    def append(self, event: Event) -> None:
         if not self._writing:
             return  # A damaged log is left as it is.
         line = _line(event)
@@ -73,9 +73,14 @@ class Log:
             opening = json.loads(lines[0])
             if opening["version"] > LOG_VERSION:
                 raise RefusalError(f"run {run} was recorded by a newer rebut", "upgrade rebut")
-            return Ledger([opening])
-        except _DAMAGE:
+            return Ledger(upgraded_opening(opening) if opening["version"] < LOG_VERSION else opening)
+        except DAMAGE:
             raise RefusalError(f"the log of run {run} is damaged at line 1", "start a new run") from None
+
+    def _give_up(self, ledger: Ledger, why: str) -> None:
+        ledger.ending, ledger.writing, self._writing = None, None, False
+        at = ledger.clock_started
+        ledger.add({"event": "ended", "at": at, "status": "incomplete", "why": why, "changed": [], "final": True})
 
 
 def read_ledger(folder: str) -> Ledger:
@@ -83,5 +88,5 @@ def read_ledger(folder: str) -> Ledger:
         return log.replay()
 
 
-def _line(event: Json) -> bytes:
+def _line(event: Opening | Event) -> bytes:
     return json.dumps(event, separators=(",", ":")).encode("ascii") + b"\n"

@@ -13,6 +13,7 @@ import re
 
 from rebut_referee.core.data import Json
 from rebut_referee.errors import RefusalError
+from rebut_referee.locks import lock
 from rebut_referee.store.folders import private_folder, state_folder
 
 LAYOUTS = ("plugin", "project", "user")
@@ -52,11 +53,9 @@ class Session:
 
     def is_first_to_hear(self, what: str, now: float) -> bool:
         """For the events that reach every install, run or no run."""
-        import fcntl
-
         private_folder("sessions")
         with open(self._path(what), "a+", encoding="ascii") as file:
-            fcntl.flock(file, fcntl.LOCK_EX)
+            lock(file)
             file.seek(0)
             if file.read() not in ("", self.layout) and now - os.fstat(file.fileno()).st_mtime < 10:
                 return False

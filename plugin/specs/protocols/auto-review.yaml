@@ -1,4 +1,4 @@
-version: 1
+version: 2
 name: auto-review
 description: Critique and simplify a plan within the user's decisions, and rewrite it for their review.
 use_for: A written plan, before a person reads it
@@ -24,10 +24,6 @@ seats:
   orchestrator: {role: arbiter}
 
 steps:
-  - id: plan
-    let:
-      decisions: section(target.text, "Decisions")
-
   - id: rounds
     repeat: 3
     until: not reconcile.send_back
@@ -41,14 +37,13 @@ steps:
         non_goals: Rewriting the plan, and wording.
         sees:
           - target
-          - The user's decisions: plan.decisions
+          - The user's decisions: section(target.text, "Decisions")
           - Sent back to you: >-
-              [{"proposal": find(flatten([c.proposals for c in previous.critique]), s.id).title, "why": s.why}
+              [{"proposal": find(findings, s.id).title, "why": s.why}
                for s in previous.reconcile.send_back
-               if find(first([c for c in previous.critique if c.seat == seat]).proposals, s.id)]
+               if find(findings, s.id).seat == seat]
         returns:
           proposals:
-            max: 10
             ids: AR
             list:
               title: text
@@ -56,26 +51,20 @@ steps:
               evidence: evidence
               contradicts: {type: text, optional: true, about: "the user's decision that it goes against, if any"}
 
-      - id: raised
-        let:
-          proposals: flatten([c.proposals for c in critique])
-
       - id: reconcile
         seat: orchestrator
         judge: true
-        when: raised.proposals
+        examines: f in findings if f.round == round
         goal: >-
           Send back each proposal that contradicts a decision, quoting the decision and its reason, unless it is
           already justified by something the user did not know. Where two proposals conflict, send each back with
           the other's argument. Send back nothing when the rest can be weighed as it is.
         non_goals: Rewriting the plan, which comes next.
-        sees:
-          - target
-          - Proposals: raised.proposals
+        sees: [target]
         returns:
           send_back:
             list:
-              id: {one_of: "[p.id for p in raised.proposals]"}
+              id: {one_of: examined}
               why: {type: text, about: all that its author needs in order to answer}
 
   - id: rewrite
@@ -88,7 +77,7 @@ steps:
     non_goals: The "Decisions" section, unchanged sections, and any account of this review.
     sees:
       - target
-      - Proposals: raised.proposals
+      - Proposals: flatten([c.proposals for c in critique])
       - Still disputed: reconcile.send_back
     returns:
       sections:
@@ -101,20 +90,17 @@ steps:
     rules:
       - for: s in report.sections
         let:
-          cited: citations(s.body, target.text, [p.id for p in flatten([r.raised.proposals for r in rounds.rounds])])
+          cited: citations(s.body, target.text, [f.id for f in findings])
         require: not cited
         else: 'The section "{s.heading}" cites a critic''s item: {cited}. Write it to stand without this review.'
-
-  - id: for-the-user
-    let:
-      contradictions: "[p for p in raised.proposals if p.contradicts]"
 
   - id: handover
     skills: '["memento-2-planning" if rewrite.unsalvageable else "memento-4-human-review"]'
 
 findings:
-  - for: p in raised.proposals
+  - for: p in findings
     disposition:
+      dropped: p.round < len(rounds.rounds)
       override: p.contradicts
       open-risk: find(reconcile.send_back, p.id)
       weighed: rewrite
@@ -124,7 +110,7 @@ outcomes:
     when: rewrite.unsalvageable
     means: The plan goes back to planning.
   - name: overrides
-    when: rewrite.overrides or for_the_user.contradictions
+    when: rewrite.overrides or any(p.disposition == "override" for p in findings)
     means: The plan is rewritten, and some points are for the user to rule on.
   - name: human-review
     clear: true
@@ -142,7 +128,7 @@ show:
     line: "{item}"
   - &contradictions
     heading: Proposed against your decisions, and left out
-    for: p in for_the_user.contradictions
+    for: p in findings if p.disposition == "override"
     line: "{p.title}: {p.change} Goes against: {p.contradicts}"
 
 status:
@@ -160,7 +146,7 @@ edits:
   - extend: Open risks
     when: not rewrite.unsalvageable
     body:
-      - for: p in raised.proposals if find(reconcile.send_back, p.id) and not p.contradicts
+      - for: p in findings if p.disposition == "open-risk"
         line: "{p.title}: {p.change}"
   - replace: Auto-review changes
     body:

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 name: battle-test
 description: Debate an OpenSpec change's proposal and design, and write battle-test.md beside them.
 use_for: An OpenSpec change, before its tasks are started
@@ -19,17 +19,10 @@ warnings:
 steps:
   - use: debate.attack
     returns:
-      critiques: {list: critique, max: 10, ids: C}
+      critiques: {list: critique, max: 10, ids: C, about: the gravest first}
   - use: debate.defend
-  - use: debate.defences
   - use: debate.rebut
-  - id: last-word
-    let:
-      responses: defend.responses
-      patches: '[r for r in defend.responses if r.verdict == "concede-patch"]'
-
-findings:
-  - use: debate.attack
+  - use: debate.check-patches
 
 outcomes:
   - use: debate.rework
@@ -37,25 +30,17 @@ outcomes:
   - use: debate.proceed
 
 edits:
-  - patch: last_word.patches
+  - patch: "[f for f in findings if f.patch_holds]"
     hold: true
   - create: battle-test.md
     title: "Battle test: {target.change} — {today}"
     body:
       - 'Verdict: **{"Rework" if outcome == "rework" else "Patch first" if outcome == "patch-first" else "Proceed"}**'
       - heading: Surviving critiques
-        for: f in findings if f.disposition in ["surviving", "stalemate", "unverified"]
-        line: "**{f.id} ({f.severity}, {f.disposition}): {f.title}** {f.failure} Quote: “{f.quote}” Test: {f.falsifier}"
+        findings: f in findings if f.disposition in ["surviving", "stalemate", "open", "unverified"]
         empty: None.
-      - heading: Conceded patches
-        for: r in last_word.patches
-        line: "**{r.id}: {find(findings, r.id).title}** In {r.patch.path or 'a place that was not found'}, replace “{r.patch.old}” with “{r.patch.new}”"
-        empty: None.
-      - heading: Future work
-        for: f in findings if f.disposition == "future"
-        line: "**{f.id} ({f.severity}): {f.title}** {find(defend.responses, f.id).argument}"
-        empty: None.
-      - heading: Recommendation
-        line: "{meaning}"
-      - when: last_word.patches
-        line: The conceded patches wait for `/rebut apply`.
+      - {heading: Conceded patches, findings: f in findings if f.disposition == "pending", empty: None.}
+      - {heading: Future work, findings: f in findings if f.disposition == "future", empty: None.}
+      - {heading: Recommendation, line: "{meaning}"}
+      - when: any(f.patch_holds for f in findings)
+        line: The conceded patches that hold wait for `/rebut apply`.

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 name: council
 description: Seat three to five sealed critics and an arbiter on a case, and try to refute what blocks it.
 use_for: A consequential or many-sided case
@@ -24,9 +24,7 @@ arguments:
 seats:
   critic: {role: devils-advocate}
   arbiter: {role: arbiter, model: opus}
-  refuter:
-    role: proponent
-    stance: You owe the target nothing. A finding that you cannot break should stand.
+  refuter: {role: proponent, stance: You owe the target nothing. A finding that you cannot break should stand.}
   writer: {role: proponent}
   checker: {role: arbiter}
 
@@ -35,16 +33,10 @@ shapes:
     title: {type: text, about: the claim in one line}
     severity:
       one_of: [blocking, material, advisory]
-      about: blocking defeats the aim, material weakens it, advisory is optional
+      about: "blocking defeats the aim; material weakens it enough that a careful owner would wait; any other is advisory"
     failure: {type: text, about: "who does what, and what breaks"}
     evidence: evidence
-  opinion:
-    answer: {type: text, about: "to your question, in a few sentences"}
-    findings: {list: finding, max: 10, ids: F, about: most serious first}
-    counter_case: {type: text, about: the best case against your own answer}
-    doubts: {list: text, about: each with what would settle it}
-    do: {list: text}
-    leave_alone: {list: text}
+    fix: {type: fix, optional: true, about: what to change}
 
 steps:
   - id: case
@@ -54,9 +46,7 @@ steps:
       questions set the number of seats, not the target's size. Give each of fidelity, domain, failure, proof
       and alternatives to exactly one seat, or replace it with a dimension that suits the task better. A lens
       that the user named goes to the nearest seat.
-    sees:
-      - target
-      - The user's words: args.words
+    sees: [target, {The user's words: args.words}]
     returns:
       question: text
       aim: text
@@ -72,37 +62,21 @@ steps:
         list:
           name: name
           owns: {list: text, min: 1, about: its dimensions}
-          replaces:
-            list: {one_of: [fidelity, domain, failure, proof, alternatives]}
-            optional: true
-            about: standard dimensions that its own stand in for
+          replaces: {list: {one_of: [fidelity, domain, failure, proof, alternatives]}, optional: true, about: those that its own stand in for}
           question: {type: text, about: one sentence on what it alone decides}
           lens: {type: text, optional: true}
           rubrics: {list: text, optional: true, about: rubric skills that the user or repository names}
       maker: {type: text, optional: true, about: a named skill for the writer}
       orchestrator: {type: text, optional: true, about: a named skill for you}
     rules:
-      - for: dimension in ["fidelity", "domain", "failure", "proof", "alternatives"]
-        require: any(dimension in s.owns + s.replaces for s in report.seating)
-        else: No seat owns "{dimension}".
-      - for: dimension in flatten([s.owns + s.replaces for s in report.seating])
+      - for: dimension in ["fidelity", "domain", "failure", "proof", "alternatives"] + flatten([s.owns for s in report.seating])
         require: len([s for s in report.seating if dimension in s.owns + s.replaces]) == 1
-        else: More than one seat owns "{dimension}".
+        else: Exactly one seat must own "{dimension}".
       - require: distinct([s.name for s in report.seating] + ["arbiter", "refuter", "writer", "checker", "lead"])
         else: Each seat needs a name of its own, and not arbiter, refuter, writer, checker or lead.
 
-  - id: brief
-    let:
-      case: >-
-        first(pick([case], "question", "aim", "aim_may_be_challenged", "deliverable", "scope", "givens",
-                   "sources", "doubts"))
-
-  - id: companions
-    skills: flatten([s.rubrics for s in case.seating]) + [case.maker, case.orchestrator]
-
-  - id: no-companion
-    when: companions.missing
-    stop: "a companion skill is not installed: {companions.missing}"
+  - {id: companions, skills: "flatten([s.rubrics for s in case.seating]) + [case.maker, case.orchestrator]"}
+  - {id: no-companion, when: companions.missing, stop: "a companion skill is not installed: {companions.missing}"}
 
   - id: critique
     seat: critic
@@ -112,186 +86,118 @@ steps:
     after: [no-companion]
     sealed: true
     goal: >-
-      Answer your seat's question about this case. If the aim may not be challenged, ask only whether the
-      target meets it.
-    non_goals: Dimensions that your seat does not own.
+      Answer your seat's question about this case, and report every fault that you find in what your seat owns.
+      If the aim may not be challenged, ask only whether the target meets it.
     sees:
-      - Case: brief.case
-      - Your seat: first(pick([s], "owns", "question", "lens"))
+      - &case
+        Case: pick([case], "question", "aim", "aim_may_be_challenged", "deliverable", "scope", "givens", "sources", "doubts")
+      - Your seat: pick([s], "owns", "question", "lens")
       - Rubrics to apply: "[c for c in companions.found if c.name in s.rubrics]"
       - target
-    returns: opinion
-
-  - id: raised
-    let:
-      findings: flatten([c.findings for c in critique])
-      serious: '[f for f in raised.findings if f.severity != "advisory"]'
+    returns:
+      answer: {type: text, about: "to your question, in a few sentences"}
+      findings: {list: finding, ids: F, about: the gravest first}
+      counter_case: {type: text, about: the best case against your own answer}
+      doubts: {list: text, about: each with what would settle it}
+      do: {list: text}
+      leave_alone: {list: text}
 
   - id: arbitrate
     seat: arbiter
     judge: true
+    when: true
+    examines: f in findings if f.serious
     goal: >-
-      Rule on each blocking or material finding, checking its claim for yourself. Weigh evidence, not heads:
-      a plausible concern that one critic raised stays. Merge only true duplicates. Where a seat is missing,
-      say what nobody looked at.
-    non_goals: Findings of your own.
+      Rule on each finding, checking its claim for yourself. Weigh evidence, not heads: a plausible concern that
+      one critic raised stays. Merge only true duplicates. Where a seat is missing, say what nobody looked at.
     sees:
-      - Case: brief.case
+      - *case
       - target
-      - Reports: pick(critique, "answer", "findings", "unverified", "counter_case", "doubts", "do", "leave_alone")
+      - Reports: pick(critique, "answer", "counter_case", "doubts", "do", "leave_alone")
+      - Advisory findings: pick([f for f in findings if not f.serious], "title", "failure")
       - Missing seats: pick([s for s in case.seating if s.name in missing], "name", "owns", "question")
     returns:
       rulings:
-        one_per: raised.serious
+        one_per: examined
         of:
-          ruling: {one_of: [accept, merge, reject, unresolved], about: unresolved marks a disputed fact}
+          ruling:
+            verdicts: {accept: accepted, merge: merged, reject: rejected, unresolved: unresolved}
+            about: unresolved marks a disputed fact
           reason: text
-          into: {one_of: "[f.id for f in raised.serious]", needed_if: 'ruling == "merge"'}
+          into: {one_of: examined, needed_if: 'ruling == "merge"'}
       recommendation: {type: text, about: "what to do, in order of priority"}
       tradeoffs: text
       keep: {type: text, about: what is sound and should stay}
       next_check: {type: text, about: the one check that would settle most}
-    rules:
-      - for: r in report.rulings if r.ruling == "merge"
-        require: >-
-          find(report.rulings, r.into).ruling in ["accept", "unresolved"]
-          and find(raised.serious, r.into).severity in ["blocking", find(raised.serious, r.id).severity]
-        else: Merge {r.id} into a finding that is at least as severe, and accepted or unresolved.
-
-  - id: contested
-    let:
-      findings: >-
-        [f for f in raised.serious
-         if find(arbitrate.rulings, f.id).ruling == "unresolved"
-         or find(arbitrate.rulings, f.id).ruling == "accept" and f.severity == "blocking"]
 
   - id: refute
     seat: refuter
-    when: contested.findings
+    examines: f in findings if f.disposition == "unresolved" or f.blocking
     goal: >-
       Try to refute each finding. Walk its failure step by step through the target and the project, looking
       for the guard, fact or limit that stops it. It is refuted only if you can quote that; otherwise it stands.
-    non_goals: New findings, fixes, and arguing about severity.
-    sees:
-      - target
-      - Findings: contested.findings
+    sees: [target]
     returns:
       refutations:
-        one_per: contested.findings
+        one_per: examined
         of:
-          verdict: {one_of: [refuted, standing]}
+          verdict: {verdicts: {refuted: refuted, standing: null}}
           argument: text
           evidence: {type: evidence, needed_if: 'verdict == "refuted"'}
 
-  - id: tested
-    let:
-      refuted: '[r.id for r in refute.refutations if r.verdict == "refuted" and r.verified]'
-
   - id: overrule
     ask: lead
-    when: raised.serious
-    after: [refute]
+    examines: f in findings if f.history and f.disposition != "refuted"
     goal: The arbiter's rulings stand unless you can quote evidence against one. Usually the list is empty.
-    sees:
-      - Rulings: >-
-          [{"id": r.id, "title": find(raised.serious, r.id).title, "ruling": r.ruling, "reason": r.reason}
-           for r in arbitrate.rulings if r.id not in tested.refuted]
     returns:
       overrules:
-        list:
-          id: {one_of: "[f.id for f in raised.serious]"}
-          ruling: {one_of: [accept, reject]}
-          reason: text
-          evidence: evidence
-
-  - id: final
-    let:
-      rulings: "[find([o for o in overrule.overrules if o.verified], r.id) or r for r in arbitrate.rulings]"
-      accepted: >-
-        [f for f in raised.serious if find(final.rulings, f.id).ruling == "accept" and f.id not in tested.refuted]
+        list: {id: {one_of: examined}, ruling: {verdicts: {accept: accepted, reject: rejected}}, reason: text, evidence: evidence}
 
   - id: write
     seat: writer
-    when: args.mode != "read-only" and final.accepted and target.paths and not missing
-    goal: Mend the accepted findings with the smallest patches that do it. Leave out any that a patch cannot mend.
-    non_goals: Reopening the rulings, and improvements that nobody asked for.
+    when: examined and args.mode != "read-only" and target.paths and not missing
+    examines: f in findings if f.disposition == "accepted"
+    goal: Mend these findings with the smallest patches that do it. Leave out any that a patch cannot mend.
     sees:
-      - Case: brief.case
+      - *case
       - target
-      - Accepted findings: final.accepted
       - Recommendation: pick([arbitrate], "recommendation", "keep")
       - Skill to follow: "[c for c in companions.found if c.name == case.maker]"
     returns:
-      patches:
-        max: 30
-        list:
-          id: {one_of: "[f.id for f in final.accepted]"}
-          patch: patch
+      patches: {max: 30, list: {id: {one_of: examined}, patch: patch}}
 
   - id: check
     seat: checker
     judge: true
-    when: write.patches and args.mode == "change"
+    when: examined and args.mode == "change"
+    examines: f in findings if f.patch
     goal: Say whether the target, with these patches, mends the findings and keeps to the case's aim, scope and givens.
-    sees:
-      - Case: brief.case
-      - target
-      - Accepted findings: final.accepted
-      - Patches: write.patches
-    returns:
-      holds: flag
-      reason: text
+    sees: [*case, target]
+    returns: {holds: flag, reason: text}
 
 findings:
-  - for: f in raised.findings
-    let:
-      ruled: find(final.rulings, f.id)
-    disposition:
-      advisory: f.severity == "advisory"
-      refuted: f.id in tested.refuted or ruled.ruling == "merge" and ruled.into in tested.refuted
-      rejected: ruled.ruling == "reject" or ruled.ruling == "merge" and find(final.rulings, ruled.into).ruling == "reject"
-      merged: ruled.ruling == "merge"
-      unresolved: ruled.ruling == "unresolved"
-      accepted: ruled.ruling == "accept"
+  - {for: f in findings, disposition: {advisory: not f.serious}}
 
 outcomes:
-  - name: blocked
-    when: any(f.blocking for f in findings)
-    means: A blocking finding was neither rejected nor refuted.
-  - name: concerns
-    when: any(f.severity == "material" and f.open for f in findings)
-    clear: true
-    means: Nothing blocks, but material findings stand.
-  - name: clear
-    clear: true
-    means: No blocking or material finding stands.
+  - {name: blocked, when: any(f.blocking for f in findings), means: A blocking finding stands.}
+  - {name: concerns, when: any(f.serious for f in findings), means: "Nothing blocks, but material findings stand."}
+  - {name: clear, clear: true, means: No blocking or material finding stands.}
 
 show:
-  - when: arbitrate
-    line: "Recommendation: {arbitrate.recommendation}"
-  - when: arbitrate
-    line: "Trade-offs: {arbitrate.tradeoffs}"
-  - when: arbitrate
-    line: "Keep: {arbitrate.keep}"
-  - when: arbitrate
-    line: "Proof still owed: {arbitrate.next_check}"
-  - when: check
-    line: 'The patches {"pass" if check.holds else "fail"} the check against the case. {check.reason}'
+  - {when: arbitrate, line: "Recommendation: {arbitrate.recommendation}"}
+  - {when: arbitrate, line: "Trade-offs: {arbitrate.tradeoffs}"}
+  - {when: arbitrate, line: "Keep: {arbitrate.keep}"}
+  - {when: arbitrate, line: "Proof still owed: {arbitrate.next_check}"}
+  - {when: check, line: 'The patches {"pass" if check.holds else "fail"} the check against the case. {check.reason}'}
   - heading: Changes
-    for: f in findings if check.holds and f.disposition == "accepted"
+    for: f in findings if check.holds and f.disposition in ["accepted", "patched"]
     line: '{f.id}: {"patched at " + f.patched_at if f.patched_at else "not patched, or only in part"}'
   - heading: Deciding reasons
-    for: r in final.rulings
-    let:
-      overruled: find([o for o in overrule.overrules if o.verified], r.id)
-    line: >-
-      {r.id}, {"refuted" if r.id in tested.refuted else r.ruling}{" (the lead overruled the arbiter)" if overruled else ""}:
-      {find(refute.refutations, r.id).argument if r.id in tested.refuted else r.reason}
+    for: f in findings if f.reason
+    line: '{f.id}, {f.disposition}{" (the lead overruled the arbiter)" if f.decided_by == "lead" else ""}: {f.reason}'
 
 edits:
-  - patch: write.patches
-    hold: not check.holds
+  - {patch: write.patches, hold: not check.holds}
 
 afterwards:
-  - when: case.orchestrator
-    say: "Then go on with the {case.orchestrator} skill."
+  - {when: case.orchestrator, say: "Then go on with the {case.orchestrator} skill."}

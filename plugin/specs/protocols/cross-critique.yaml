@@ -1,4 +1,4 @@
-version: 1
+version: 2
 name: cross-critique
 description: Have the authors of rival proposals critique each other, then weigh what is left.
 use_for: Rival proposals that really disagree
@@ -84,7 +84,7 @@ steps:
       - Proposals: pick(field.proposals, "label", "recommendation", "reasoning")
     returns:
       disagreement: {one_of: [real, none, checkable-fact]}
-      reason: text
+      reason: {type: text, about: "for a checkable fact, name the check that would settle it"}
 
   - id: critique
     seat: author
@@ -165,19 +165,21 @@ outcomes:
     when: not field.fair
     means: This needs two or more proposals whose authors did not see each other's work. Run a fresh first round.
   - name: not-needed
-    when: triage.disagreement != "real"
+    when: triage.disagreement == "none"
     clear: true
     means: A second round would add nothing.
   - name: unresolved
-    when: synthesis.disputed or any(o.decisive and o.label == synthesis.winner for o in synthesis.objections)
-    means: A disagreement or a decisive objection remains.
+    when: >-
+      triage.disagreement == "checkable-fact" or synthesis.disputed
+      or any(o.decisive and o.label == synthesis.winner for o in synthesis.objections)
+    means: A disagreement, an unchecked fact or a decisive objection remains.
   - name: converged
     clear: true
     means: One proposal stands, with no decisive objection.
 
 show:
   - when: triage and not critique
-    line: "{triage.reason}"
+    line: '{"To check: " if triage.disagreement == "checkable-fact" else ""}{triage.reason}'
   - when: synthesis
     line: "Recommendation ({synthesis.winner}, {synthesis.confidence} confidence): {synthesis.recommendation}"
   - heading: Who changed their mind

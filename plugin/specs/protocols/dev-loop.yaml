@@ -1,4 +1,4 @@
-version: 1
+version: 2
 name: dev-loop
 description: Implement a task until a check command really passes and a verifier agrees.
 use_for: Work that one command can prove

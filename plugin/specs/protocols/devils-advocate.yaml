@@ -1,4 +1,4 @@
-version: 1
+version: 2
 name: devils-advocate
 description: Have three blind critics try to beat a proposal, and rank their alternatives against it.
 use_for: A proposed fix or approach that nobody has compared with another
@@ -57,10 +57,6 @@ steps:
       tradeoff: {type: text, about: what it gives up against the proposal}
       strength: {one_of: [weak, medium, strong], about: your confidence that it beats the proposal}
 
-  - id: options
-    let:
-      names: '["original"] + [c.seat for c in critique]'
-
   - id: ranking
     repeat: 3
     until: not overridden.conditions
@@ -81,7 +77,7 @@ steps:
               [{"option": r.synthesis.recommendation, "conditions": r.overridden.conditions} for r in ranking.rounds]
         returns:
           scores:
-            one_per: options.names
+            one_per: &options '["original"] + [c.seat for c in critique]'
             key: option
             about: higher is better on every scale, so a cheap, safe option scores 5 on cost and risk
             of:
@@ -90,9 +86,9 @@ steps:
               scope_fit: {range: [1, 5]}
               goal_fit: {range: [1, 5]}
           same:
-            list: {list: {one_of: options.names}}
+            list: {list: {one_of: *options}}
             about: groups of options that are one approach in other words
-          recommendation: {one_of: options.names}
+          recommendation: {one_of: *options}
           rationale: text
           dissent_note: {type: text, optional: true, about: the best case for an option that you passed over}
           no_boundary:
@@ -102,6 +98,13 @@ steps:
         rules:
           - require: distinct(flatten(report.same))
             else: The groups in "same" must be disjoint.
+          - for: s in report.scores
+            let:
+              chosen: first([c for c in report.scores if c.option == report.recommendation])
+            require: >-
+              s.cost <= chosen.cost or s.risk <= chosen.risk or s.scope_fit <= chosen.scope_fit
+              or s.goal_fit <= chosen.goal_fit
+            else: You score "{s.option}" above your recommendation on every scale. Mend the scores, or the choice.
           - let:
               group: group_of(report.same, report.recommendation)
             require: report.dissent_note or len([c for c in critique if c.strength == "strong" and c.seat not in group]) < 2
@@ -112,7 +115,7 @@ steps:
           group: group_of(synthesis.same, synthesis.recommendation)
           dissent: len([c for c in critique if c.strength == "strong" and c.seat not in tally.group]) >= 2
           convergence: >-
-            synthesis.recommendation != "original" and len([c for c in critique if c.seat in tally.group]) >= 2
+            "original" not in tally.group and len([c for c in critique if c.seat in tally.group]) >= 2
 
       - id: boundary
         seat: boundary-verifier
@@ -144,7 +147,7 @@ outcomes:
     when: tally.dissent
     means: Two or more strong critics stand outside the recommendation. Do not act until the user has chosen.
   - name: proceed
-    when: synthesis.recommendation == "original"
+    when: '"original" in tally.group'
     clear: true
     means: No alternative beat the original.
   - name: escalated
@@ -154,6 +157,8 @@ outcomes:
     means: Another approach ranks higher. Show it to the user before acting.
 
 show:
+  - when: frame
+    line: "The proposal, as it was framed: {frame.proposal}"
   - when: synthesis
     line: "Recommended: {synthesis.recommendation}. {synthesis.rationale}"
   - heading: Options (5 is best on every scale)

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 name: spikes
 description: Run time-boxed experiments side by side against a spec's pass criteria, and append the verdict.
 use_for: A question that only an experiment can settle

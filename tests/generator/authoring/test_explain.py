@@ -45,7 +45,7 @@ Cost
   1 to 7 calls to seats.
   Each call may add 1 restart if its seat dies, and each start 2 repairs of a faulty report:
   at worst 14 calls and 28 repairs.
-  A resume also restarts the seats that were in flight.
+  A resume also restarts the seats that were in flight or missing.
   Briefs are sized for {PLAN_PATH}, with short sample reports.
 """
     )

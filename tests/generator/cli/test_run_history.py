@@ -45,6 +45,7 @@ def test_runs_are_listed_newest_first(project):
         "protocol": "second-opinion",
         "status": "complete",
         "outcome": "clear",
+        "verdict": "clear",
         "clear": True,
         "target": PLAN_PATH,
         "open": 0,
@@ -56,7 +57,7 @@ def test_runs_are_listed_newest_first(project):
     [
         (lambda log: b"", "unreadable"),
         (lambda log: b"\xff" + log, "unreadable"),
-        (lambda log: log.replace(b'"version":1', b'"version":99', 1), "unreadable"),
+        (lambda log: log.replace(b'"version":2', b'"version":99', 1), "unreadable"),
         (lambda log: log.replace(b'"outcomes":', b'"0utcomes":', 1), "unreadable"),
         (lambda log: log.replace(b"\n{", b"\n?", 1), "incomplete"),
     ],

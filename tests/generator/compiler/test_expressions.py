@@ -96,11 +96,11 @@ REFUSED = {
         'step "v" reads "round", which is not a step',
         "it is known only inside a loop",
     ),
-    "findings in a step": (
-        spec("{id: v, let: {x: 'findings'}}"),
-        "findings",
-        'step "v" reads "findings", which is not a step',
-        "it is known only from the outcomes on, which is after the steps and the patches",
+    "examined in a step that examines nothing": (
+        spec("{id: v, let: {x: 'examined'}}"),
+        "examined",
+        'step "v" reads "examined", which is not a step',
+        'it is known only in a step that has "examines"',
     ),
     "missing seats in an outcome": (
         spec(outcomes="[{name: a, when: missing, means: M}, {name: b, means: M}]"),

@@ -4,8 +4,8 @@ from rebut.compiler.library import load_library
 from tests.support.own_specs import faults_in, shipping_only, spec, write
 
 
-def override(name, text):
-    return f"version: 1\nname: {name}\nextends: {name}\n{text}\n"
+def override(name, text, version=2):
+    return f"version: {version}\nname: {name}\nextends: {name}\n{text}\n"
 
 
 def step_of(protocol, name):
@@ -45,10 +45,17 @@ def test_an_override_adds_a_seat_with_a_step_of_the_protocol_itself(here):
 
 def test_an_override_reaches_into_a_borrowed_step_and_can_drop_a_key(here):
     changes = "steps: [{id: refute, without: [when], returns: {refutations: {about: briefly}}}]"
-    write(here, "protocols/second-opinion.yaml", override("second-opinion", changes))
+    write(here, "protocols/second-opinion.yaml", override("second-opinion", changes, version=1))
     refute = step_of(load_library(here).protocols["second-opinion"], "refute")
     field = refute["returns"]["fields"]["refutations"]
     assert ("when" in refute, field["type"], field["about"]) == (False, "one_per", "briefly")
+
+
+@pytest.mark.parametrize(("version", "patches_are_checked"), [(1, False), (2, True)])
+def test_an_override_of_a_step_extends_the_spec_of_its_own_version(here, version, patches_are_checked):
+    write(here, "protocols/debate.yaml", override("debate", "steps: [{id: attack, goal: Mine.}]", version))
+    steps = [step.id for step in load_library(here).protocols["debate"].steps]
+    assert ("check-patches" in steps) is patches_are_checked
 
 
 def test_an_extension_under_a_new_name_has_only_its_own_command(here):

@@ -71,7 +71,7 @@ def rehearse(library, project, chance):
     protocol = library.protocols["mine"]
     opening = opening_for(library, protocol.compiled, [], Where(str(project), str(project)))
     assert str(Explanation(protocol, library, opening, briefs_of(opening))).startswith("mine: ")
-    ledger = Ledger([opening])
+    ledger = Ledger(opening)
     calls = sum(task.kind == "seat" for task, _ in play(ledger, chance, sparseness=0.2))
     stopped, bounds = shortfall(Flow(ledger)), protocol.compiled["calls"]
     assert (0 if stopped else bounds["fewest"]) <= calls <= bounds["most"]

@@ -25,7 +25,7 @@ REFUSED = {
         spec("{id: b, seat: judge, goal: G, returns: {a: {about: A}}}"),
         "{about: A}",
         "this field does not say what it is",
-        "give exactly one of type, one_of, range, list, one_per",
+        "give exactly one of type, one_of, verdicts, range, list, one_per",
     ),
     "a field of the referee's": (
         spec("{id: b, seat: judge, goal: G, returns: {verified: flag}}"),

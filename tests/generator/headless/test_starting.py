@@ -110,6 +110,8 @@ def test_progress_goes_to_stderr_in_plain_lines(home, project):
     assert re.sub(r"\d:\d\d", "0:00", done.stderr).splitlines()[1:] == [
         "[0:00] reviewer (review) started",
         "[0:00] reviewer (review) reported",
+        "[0:00] sweeper (sweep) started",
+        "[0:00] sweeper (sweep) reported",
     ]
     assert "No blocking or material finding stands." in done.stdout
 

@@ -61,17 +61,19 @@ def test_the_diagram_shows_what_runs_side_by_side_and_what_may_be_skipped(librar
     assert arrows == [
         "s_lens --> s_lens_review",
         "s_attack -.-> s_defend",
+        "s_lens_review -.-> s_defend",
         "s_defend -.-> s_rebut",
         "s_rebut -.-> s_reply",
-        "s_lens_review --> outcome",
-        "s_reply --> outcome",
+        "s_reply -.-> s_check_patches",
+        "s_check_patches --> outcome",
     ]
 
 
 def test_a_page_says_who_sees_what_and_what_is_written(library):
     debate = page(library.protocols["debate"], library)
     assert re.search(
-        r"\*\*rebut\*\* \(`adversary`, resumed\): .*\n    - Sees \*Defences\*, drawing on \*\*defend", debate
+        r"\*\*rebut\*\* \(`adversary`, resumed\): .*\n    - Sees the findings that it examines, drawing on .*defend",
+        debate,
     )
     assert "## What it may write\n\nNothing.\n" in page(library.protocols["second-opinion"], library)
 

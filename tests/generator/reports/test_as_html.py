@@ -1,12 +1,12 @@
 import re
 
 import pytest
+from rebut_referee.core.histories import published
 
 from rebut.reports.excerpts import excerpt
 from rebut.reports.formats import render
 from rebut_referee.core.evidence import Page as Source
 from rebut_referee.core.evidence import squeezed
-from rebut_referee.core.histories import published
 from rebut_referee.core.usage import seats_of
 from tests.support.results import Page, blocker, review, second_opinion, unfinished_debate
 

@@ -1,11 +1,11 @@
 import json
 
+from rebut_referee.store.recall import dismiss
 from sarif_pydantic import Sarif
 
 from rebut.reports.formats import render
 from rebut_referee.store.folders import find_run
 from rebut_referee.store.log import read_ledger
-from rebut_referee.store.recall import dismiss
 from tests.support.conversation import DIES
 from tests.support.results import blocker, review, second_opinion
 from tests.support.scripts import PLAN, PLAN_PATH, critique, quote

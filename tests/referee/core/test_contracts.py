@@ -1,4 +1,4 @@
-"""The referee checks reports by hand. The jsonschema library, given the same shape, must agree."""
+"""The referee checks reports by hand, and must take whatever the jsonschema library finds to fit the same shape."""
 
 import pytest
 from hypothesis import given, settings
@@ -8,6 +8,8 @@ from jsonschema import Draft202012Validator
 from rebut_referee.core.contracts import json_schema
 from rebut_referee.core.evidence import Sources
 from rebut_referee.core.shapes import Inspection
+from rebut_referee.core.target import new_target
+from rebut_referee.errors import RefusalError
 from tests.properties.inputs import spoilt
 
 SCOPE = {"options": ["a", "b"], "strict": True}
@@ -56,15 +58,25 @@ SHAPED = st.recursive(
 )
 
 
+def new_inspection():
+    def no_file(path):
+        raise RefusalError(f"{path} is missing")
+
+    return Inspection(SCOPE, Sources(new_target("text", "a line", text=QUOTE["quote"]), "/project", no_file))
+
+
 def faults(shape, report):
-    target = {"files": [], "path": None}
-    inspection = Inspection(SCOPE, Sources(target, "/project", lambda path: (path, ""), QUOTE["quote"]))
-    inspection.check(shape, report, "")
+    inspection = new_inspection()
+    inspection.check(shape, report, "it")
     return inspection.faults
 
 
 def agree(shape, report):
-    return Draft202012Validator(json_schema(shape, SCOPE)).is_valid(report) == (not faults(shape, report))
+    """What the referee keeps fits the schema too, however loosely it was written."""
+    validator = Draft202012Validator(json_schema(shape, SCOPE))
+    inspection = new_inspection()
+    kept = inspection.check(shape, report, "it")
+    return not validator.is_valid(report) if inspection.faults else validator.is_valid(kept)
 
 
 @settings(max_examples=500)
@@ -84,9 +96,9 @@ def test_the_library_agrees_at_every_edge_of_every_type(shape, sound):
 
 @pytest.mark.parametrize("path", ["/etc/passwd", "../up", "a/../../up", "~/home"])
 def test_a_path_must_stay_inside_the_project(path):
-    assert faults({"type": "path"}, path) == ["the report must be a path inside the project, relative to its root"]
+    assert faults({"type": "path"}, path) == ["it must be a path inside the project, relative to its root"]
 
 
 def test_a_report_cannot_excuse_itself_from_a_needed_field():
     shape = {"type": "record", "fields": {"proof": {"type": "text", "needed_if": ["name", "strict"]}}}
-    assert faults(shape, {"strict": False}) == ["proof is missing"]
+    assert faults(shape, {"strict": False}) == ["it.proof is missing"]

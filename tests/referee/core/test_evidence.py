@@ -4,7 +4,9 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from rebut_referee.core.evidence import Page, Sources, squeezed
+from rebut_referee.core.evidence import Sources
+from rebut_referee.core.pages import Page, squeezed
+from rebut_referee.core.target import new_file, new_target
 from rebut_referee.errors import RefusalError
 from rebut_referee.project.files import read_cited
 
@@ -13,8 +15,9 @@ NOT_THERE = "plan.md: the quote is not in it; copy the words exactly, with no el
 
 
 def sources(repo, *files, unnamed=""):
-    target = {"files": list(files), "path": files[0]["path"] if len(files) == 1 else None}
-    return Sources(target, repo.path, lambda path: read_cited(repo.path, path), unnamed)
+    target = new_target("file", "", text=unnamed, files=[{**new_file("", None), **file} for file in files])
+    target["path"] = files[0]["path"] if len(files) == 1 else None
+    return Sources(target, repo.path, lambda path: read_cited(repo.path, path))
 
 
 @pytest.fixture
@@ -31,12 +34,11 @@ def refusal(source, *evidence):
 @pytest.mark.parametrize(
     ("line", "quote", "message"),
     [
-        (8, "keeps one map", "plan.md: line 8 is past the end (7 lines)"),
+        (None, "Retry the call.", 'plan.md: the quote needs a "line": it has several places'),
         (3, "keeps two maps", NOT_THERE),
         (3, "KEEPS ONE MAP", NOT_THERE),
         (3, "The café … one map", NOT_THERE),
-        (3, "3| The café keeps", NOT_THERE),
-        (3, "o n e   m a p", "the quote is too short to mean anything; give 8 characters or more"),
+        (3, "o n e", "plan.md: the quote is too short to mean anything; give the whole line"),
         (1, "Retry the call.", "plan.md: the quote is not on line 1, and stands in several other places"),
     ],
 )
@@ -63,6 +65,9 @@ def test_a_file_that_is_missing_outside_or_ignored_gets_one_message(repo, plan, 
         (4, "Entries never expire at all.", 4),
         (5, "Entries never expire at all.", 4),
         (7, "keeps one map", 3),
+        (99, "keeps one map", 3),
+        (None, "one map", 3),
+        (3, "3| The café keeps", 3),
         (6, "Retry the call.", 6),
         (7, "Retry the call.", 7),
     ],
@@ -82,7 +87,7 @@ def test_the_frozen_text_counts_under_any_of_its_names(repo, plan, path):
 
 def test_a_project_file_is_quoted_with_the_lines_around(plan):
     context = {"first_line": 1, "last_quoted": 2, "lines": ["def add(a, b):", "    return a - b"]}
-    expected = {"path": "calc.py", "quote": "return a - b", "line": 2, "_context": context}
+    expected = {"path": "calc.py", "quote": "return a - b", "line": 2, "context": context, "check": "verified"}
     assert plan.check("calc.py", 1, "return a - b") == expected
 
 
@@ -103,4 +108,30 @@ def test_any_passage_is_found_on_the_line_that_it_was_copied_from(lines, data):
     number = data.draw(st.integers(1, len(lines)))
     words = squeezed(lines[number - 1])
     assume(words)
-    assert Page("\n".join(lines) + "\n").anchor(words, number)["line"] == number
+    assert Page("\n".join(lines) + "\n").anchor(words, number)[0] == number
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("It doesn’t retry a **failed** call.", "doesn't retry a failed"),
+        ("It doesn't retry a failed call.", "doesn’t retry a **failed**"),
+        ("See [the guide](docs/guide.md) — it has `retry_all`.", "See the guide - it has retry_all."),
+        ("> We never\n> retry.", "We never retry."),
+        ("Then run git push and wait.", "git push"),
+        ("x=1", "x=1"),
+    ],
+)
+def test_prose_is_quoted_as_it_reads(repo, text, words):
+    assert sources(repo, {"path": "plan.md", "text": f"# Plan\n{text}\n"}).check("plan.md", 2, words)["line"] == 2
+
+
+def test_in_code_a_star_is_not_emphasis(repo):
+    code = sources(repo, {"path": "a.py", "text": "total = price * count\n"})
+    assert "the quote is not in it" in refusal(code, "a.py", 1, "total = price count")
+
+
+def test_a_removed_line_needs_no_number(repo):
+    diff = sources(repo, {"path": "a.py", "text": "pay()\n", "old": "check_limit()\npay()\n"})
+    found = diff.check("a.py", None, "-check_limit()")
+    assert (found["side"], found["line"], found["quote"]) == ("old", 1, "check_limit()")

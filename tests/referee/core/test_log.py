@@ -36,7 +36,7 @@ def test_the_next_event_takes_the_place_of_a_torn_line(log):
     whole = log.read_bytes()
     log.write_bytes(whole + b'{"event":"noted","note":"' + b"x" * 500)
     with Run(str(log.parent)) as run:
-        run.record("noted", note="Short.")
+        run.note("Short.")
     assert json.loads(log.read_bytes().removeprefix(whole))["note"] == "Short."
 
 
@@ -46,7 +46,7 @@ def test_damage_ends_the_run_for_good_and_is_left_as_it_is(log, junk):
     result, number = replayed(log, content), content.count(b"\n")
     assert result["headline"] == f"incomplete: its log is damaged at line {number}. This is not a pass."
     with Run(str(log.parent)) as run:
-        run.record("noted", note="More.")
+        run.note("More.")
         assert (result["clear"], run.ledger.ending["final"], log.read_bytes()) == (False, True, content)
 
 
@@ -59,7 +59,7 @@ def test_a_log_without_its_opening_is_refused(log, content):
 
 def test_a_newer_log_asks_for_an_upgrade(log):
     with pytest.raises(RefusalError) as caught:
-        replayed(log, b'{"version":2}\n')
+        replayed(log, b'{"version":3}\n')
     assert str(caught.value) == f"run {log.parent.name} was recorded by a newer rebut\nhint: upgrade rebut"
 
 

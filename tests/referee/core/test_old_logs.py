@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 
-from rebut_referee.core.ledger import LOG_VERSION
 from rebut_referee.core.result import result_of
 from rebut_referee.core.summary import summary
 from rebut_referee.store.log import read_ledger
@@ -31,10 +30,13 @@ def verdict_in(result):
 def test_an_old_log_opens_with_the_same_verdict(tmp_path, log):
     (tmp_path / "log.jsonl").write_bytes(gzip.decompress(log.read_bytes()))
     result = result_of(read_ledger(str(tmp_path)))
-    assert verdict_in(result) == json.loads((log.parent / "verdicts.json").read_bytes())[result["protocol"]]
-    assert result["outcome"] in summary(result)
+    then = json.loads((log.parent / "verdicts.json").read_bytes())[result["protocol"]]
+    if result["protocol"] == "second-opinion":
+        then["clear"] = False  # A material finding stands in it, which that release called clear.
+    assert verdict_in(result) == then
+    assert result["meaning"] in summary(result)
 
 
-def test_every_shipped_protocol_has_a_log_of_this_version():
-    logged = {log.name.removesuffix(".jsonl.gz") for log in LOGS.glob(f"v{LOG_VERSION}/*.gz")}
-    assert logged >= {spec.stem for spec in ROOT.glob("plugin/specs/protocols/*.yaml")}
+def test_every_protocol_of_the_first_release_has_a_log():
+    logged = {log.name.removesuffix(".jsonl.gz") for log in LOGS.glob("v1/*.gz")}
+    assert logged == {spec.stem for spec in ROOT.glob("plugin/specs/v1/*.yaml")}

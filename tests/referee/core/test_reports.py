@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from rebut_referee.core.reports import parse_report
+from rebut_referee.core.replies import parse_report
 from rebut_referee.errors import RefusalError
 from tests.support.conversation import Conversation
 from tests.support.scripts import PLAN, PLAN_PATH, command_for, critique, for_each, quote, script_for
@@ -10,9 +10,20 @@ from tests.support.scripts import PLAN, PLAN_PATH, command_for, critique, for_ea
 INVENTED = {"critiques": [critique(evidence=quote("Entries live for ever"))]}
 
 
-@pytest.mark.parametrize("form", ["{}", "\ufeff{}\n", "```json\n{}\n```", "```\r\n{}\r\n```", "Here:\n\n{}\nThanks."])
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{}",
+        "\ufeff{}\n",
+        "```json\n{}\n```",
+        "```\r\n{}\r\n```",
+        "Here:\n\n{}\nThanks.",
+        'It has {{"x": 1}} and {{"y"}}, so: {}',
+        '<think>\n{{"a": 1}}</think>{}',
+    ],
+)
 def test_a_report_may_be_bare_or_fenced(form):
-    assert parse_report(form.format('{"a": "```\n"}')) == {"a": "```\n"}
+    assert parse_report(form.format('{"a": "```\n"}'), ["a"]) == {"a": "```\n"}
 
 
 @pytest.mark.parametrize(
@@ -31,27 +42,30 @@ def test_a_report_may_be_bare_or_fenced(form):
 )
 def test_what_is_not_one_object_is_refused(reply, message):
     with pytest.raises(RefusalError) as caught:
-        parse_report(reply)
+        parse_report(reply, ["a"])
     assert caught.value.message == message
 
 
 def debate(project, **replies):
+    replies.setdefault("reply", for_each("responses", verdict="stalemate", argument="Test it."))
     talk = Conversation(project, script_for("debate", lens_review={"critiques": []}, **replies))
     result = talk.run(command_for("debate"))
     return result, [turn.text for turn in talk.script.turns if turn.step == "attack"]
 
 
 def test_faults_go_back_to_their_author_by_place(project):
-    faulty = {"critiques": [{**critique(severity="grave", evidence=quote(line=99)), "failure": None}]}
-    result, told = debate(project, attack=(faulty, {"critiques": []}))
-    assert told[1].endswith(
-        "[rebut] The report was not accepted:\n"
-        '- critiques[0].severity must be one of ["blocker", "major", "watch"]\n'
-        "- critiques[0].failure is missing\n"
-        f"- critiques[0].evidence: {PLAN_PATH}: line 99 is past the end (14 lines)\n"
-        "Send it again, whole. Drop a point that you cannot support."
-    )
-    assert (result["clear"], result["calls"][0]["repairs"]) == (True, 1)
+    faulty = {"critiques": [{**critique(severity="grave", evidence=quote("never there")), "failure": None}]}
+    result, told = debate(project, attack=(faulty, {"critiques": [critique()]}))
+    named = ' (in "The map grows without bound")'
+    assert told[1].partition("[rebut] The report was not accepted:\n")[2].split("\n")[:3] == [
+        (
+            f"- critiques[0].evidence: {PLAN_PATH}: the quote is not in it; copy the words exactly, "
+            f"with no ellipsis or line numbers{named}"
+        ),
+        f'- critiques[0].severity must be one of ["blocker", "major", "watch"]{named}',
+        f"- critiques[0].failure is missing{named}",
+    ]
+    assert ([each["verified"] for each in result["findings"]], result["calls"][0]["repairs"]) == ([True], 1)
 
 
 def test_a_report_still_unusable_after_two_repairs_makes_its_seat_missing(project):
@@ -59,10 +73,10 @@ def test_a_report_still_unusable_after_two_repairs_makes_its_seat_missing(projec
     assert (len(told), result["status"], result["missing"], result["clear"]) == (3, "incomplete", ["adversary"], False)
 
 
-def test_a_quote_still_false_after_two_repairs_sets_its_finding_apart(project):
+def test_a_quote_still_false_after_two_repairs_leaves_its_finding_unverified(project):
     result, told = debate(project, attack=INVENTED)
     assert (len(told), [each["disposition"] for each in result["findings"]]) == (3, ["unverified"])
-    assert (result["clear"], [call["step"] for call in result["calls"]]) == (False, ["attack", "lens-review"])
+    assert (result["clear"], result["findings"][0]["verified"]) == (False, False)
     assert (project / PLAN_PATH).read_text().startswith(PLAN)
 
 
@@ -86,7 +100,7 @@ def test_a_source_that_code_cannot_check_counts_and_is_shown_as_unchecked(projec
 def test_the_target_cannot_pass_as_an_unchecked_source(project):
     dodge = {"critiques": [critique(evidence={"source": f"./{PLAN_PATH}", "quote": "Entries live for ever"})]}
     _, told = debate(project, attack=(dodge, {"critiques": []}))
-    assert '- critiques[0].evidence must be given as "path" and "line", since it is a file\n' in told[1]
+    assert "- critiques[0].evidence: docs/research/x.md: the quote is not in it" in told[1]
 
 
 def test_a_blocked_seat_is_missing_at_once(project):

@@ -6,13 +6,11 @@ def test_the_lead_is_told_the_verdict_the_open_findings_and_each_seats_model(pro
     result = review(project)
     assert summary(result).split("\n  ") == [
         "debate of docs/research/x.md — proceed: Nothing load-bearing is left open.",
-        "L1 (watch, lens): Nobody sees it fill",
-        '  docs/research/x.md:3: "one in-memory map"',
-        "  Failure: A month of sign-ins exhausts memory.",
+        "L1 (watch, surviving): Nobody sees it fill — docs/research/x.md:3",
         "Settled: 1 patched, 1 defended.",
         "- Lens: operability. It runs in production.",
         "Edited docs/research/x.md.",
-        f"Run {result['run']}, 5 calls: adversary (opus), lens (sonnet), defender (opus).",
+        f"Run {result['run']}, 6 calls: adversary (opus), lens (sonnet), defender (opus).",
     ]
 
 

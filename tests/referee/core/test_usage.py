@@ -8,7 +8,7 @@ def call(model, tokens=None, cost=None, program=None):
 
 def test_a_resumed_call_has_its_seats_model(project):
     resumed = [(each["step"], each["model"]) for each in review(project)["calls"] if each["resumed"]]
-    assert resumed == [("rebut", "opus"), ("reply", "opus")]
+    assert resumed == [("rebut", "opus"), ("reply", "opus"), ("check-patches", "opus")]
 
 
 def test_a_seat_ran_on_the_models_that_answered_and_not_on_those_asked_for():

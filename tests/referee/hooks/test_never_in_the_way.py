@@ -94,7 +94,7 @@ def test_a_user_who_asks_something_else_is_not_dragged_back_until_they_resume(st
     assert started.play()["status"] == "running"
     assert len(started.briefs) == 2
     assert started.run("/rebut resume")["outcome"] == "proceed"
-    assert len(started.briefs) == 5
+    assert len(started.briefs) == 6
 
 
 def test_a_passed_deadline_ends_the_run_with_its_findings_and_a_resume_starts_the_clock_again(

@@ -33,7 +33,7 @@ lens = {"critiques": [critique(evidence=each) for each in cited]}
 conversation = Conversation(Path(sys.argv[1]), script_for("debate", lens_review=lens))
 sys.addaudithook(audit)
 result = conversation.run(sys.argv[2])
-print(json.dumps([sorted(touched), [each["disposition"] for each in result["findings"] if each["seat"] == "lens"]]))
+print(json.dumps([sorted(touched), [each["verified"] for each in result["findings"] if each["seat"] == "lens"]]))
 """
 
 
@@ -42,7 +42,7 @@ def test_the_referee_opens_only_the_target_cited_project_files_and_its_own(proje
         path.write_text("SECRET=hunter2\n")
     (project / "link.txt").symlink_to(project.parent / "outside.txt")
     output = subprocess.check_output([sys.executable, "-B", "-c", _AUDITED_DEBATE, project, DEBATE], cwd=ROOT)
-    touched, dispositions = json.loads(output)
+    touched, verified = json.loads(output)
     ours = (state_folder(), str(ROOT / "hooks"), str(home / ".claude/projects"), os.devnull)
     seen = {(how, os.path.relpath(path, project)) for how, path in touched if not path.startswith(ours)}
     assert {each for each in seen if not each[1].startswith("docs/research/.rebut-")} == {
@@ -50,7 +50,7 @@ def test_the_referee_opens_only_the_target_cited_project_files_and_its_own(proje
         ("read", "docs/spikes.md"),
         ("write", PLAN_PATH),
     }
-    assert dispositions == ["unverified"] * 3 + ["lens"]
+    assert verified == [False] * 3 + [True]
 
 
 @pytest.mark.parametrize("path", ["CLAUDE.md", ".claude/notes.md", ".rebut/notes.md", "docs/research/CLAUDE.md"])

@@ -21,7 +21,7 @@ def _lines(steps: list[Step]) -> list[str]:
     before = _predecessors(steps)
     lines = []
     for step in filter(is_drawn, steps):
-        arrow = "-.->" if "when" in step.compiled else "-->"
+        arrow = "-.->" if step.is_conditional else "-->"
         lines += _box(step)
         lines += [f"{_node(name)} {arrow} {_node(step.id)}" for name in _latest(before[step.id], before)]
     return lines
@@ -36,7 +36,7 @@ def _box(step: Step) -> list[str]:
         return [f'{node}[["<b>{step.id}</b><br>check command"]]']
     if compiled["kind"] != "seat":
         return [f'{node}("<b>{step.id}</b><br>{compiled["kind"]}")']
-    several = f", up to {compiled['max']}" if "for" in compiled else ""
+    several = f", up to {compiled['max']}" if "each" in compiled else ""
     return [f'{node}["<b>{step.id}</b><br>{", ".join(step.seats)}{several}"]']
 
 

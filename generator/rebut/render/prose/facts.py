@@ -3,7 +3,7 @@
 from rebut.compiler.protocol import Protocol
 from rebut.compiler.steps import Step
 from rebut.render.prose.markup import code, codes
-from rebut_referee.core.data import Json
+from rebut_referee.core.protocol import Option
 
 _TARGETS = {
     "file": "a file",
@@ -51,12 +51,14 @@ def speakers(step: Step, protocol: Protocol) -> str:
     """Who takes an asking step."""
     if step.compiled["kind"] != "seat":
         return "the lead" if step.compiled["kind"] == "lead" else "the user, asked by the lead"
-    who = f"up to {step.compiled['max']} {codes(step.seats)} seats" if "for" in step.compiled else codes(step.seats)
+    who = f"up to {step.compiled['max']} {codes(step.seats)} seats" if "each" in step.compiled else codes(step.seats)
+    if "parts" in step.compiled:
+        who = f"a {codes(step.seats)} for each part"
     notes = {
         "side by side": step.compiled["many"],
         "resumed": _is_resumed(step, protocol),
-        "sealed": step.compiled.get("sealed"),
-        "as judge": step.compiled.get("judge"),
+        "sealed": step.compiled["sealed"],
+        "as judge": step.compiled["judge"],
     }
     return ", ".join([who, *(note for note, holds in notes.items() if holds)])
 
@@ -65,10 +67,10 @@ def _is_resumed(step: Step, protocol: Protocol) -> bool:
     steps = every_step(protocol)
     earlier = steps[: [each.id for each in steps].index(step.id)]
     seated = {seat for each in earlier for seat in each.seats}
-    return all(seat in seated and not protocol.compiled["seats"][seat].get("fresh") for seat in step.seats)
+    return all(seat in seated and not protocol.compiled["seats"][seat]["fresh"] for seat in step.seats)
 
 
-def _option(name: str, option: Json) -> str:
+def _option(name: str, option: Option) -> str:
     facts = [
         f"is {codes(option['one_of'], 'or')}" if "one_of" in option else "takes a value",
         "is required" if option.get("required") else "",

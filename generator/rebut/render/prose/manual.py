@@ -11,6 +11,8 @@ from rebut.render.templating import render
 from rebut_referee import limits
 from rebut_referee.core.data import Json
 from rebut_referee.core.findings import SETTLED
+from rebut_referee.core.levels import KNOWN_WORDS
+from rebut_referee.core.protocol import Casting
 from rebut_referee.markdown.escape import inline
 
 OPERATIONS = {
@@ -86,12 +88,20 @@ def _findings(spec: Json) -> list[str]:
         + bullets(f"{code(name)} if {code(test)}" for name, test in entry["disposition"].items())
         for entry in spec.get("findings", [])
     ]
-    rule = (
-        "`findings` holds each numbered entry that has a title. Its `disposition` is `unverified` if its quote does "
-        "not hold, else the first below that fits, else `open`. A finding is `open` unless it is "
-        f"{codes(SETTLED, 'or')}, and `blocking` if it is open and its severity is `blocker`, `blocking` or `critical`."
-    )
-    return [rule, bullets(entries)] if entries else []
+    levels = {**KNOWN_WORDS, **spec.get("levels", {})}
+    blockers, minors = ([word for word in levels if levels[word] == level] for level in ("blocker", "minor"))
+    rules = [
+        "`findings` holds each numbered entry that has a title. None is ever dropped, even if its quote is not found.",
+        f"Its `level` is `blocker` for {codes(blockers, 'or')}, and `minor` for {codes(minors, 'or')} or none.",
+        "Any other severity is `major`.",
+        f"It is `open` unless it is {codes(SETTLED, 'or')}.",
+        "Only its author, a judge, a quote from the project, or a patch that `holds` and was applied can settle it.",
+        "One that a ruling merges `into` another shares that one's fate, at the graver of their severities.",
+        "It is `serious` if it is open and not minor, and `blocking` if it is an open blocker.",
+        "A run with a serious finding is not clear, whatever its outcome.",
+    ]
+    own = ["One that is still open gets the first of these dispositions that fits.", bullets(entries)]
+    return [bullets(rules), *(own if entries else [])]
 
 
 def _outcome(outcome: Json) -> str:
@@ -127,6 +137,8 @@ def _block(block: str | Json) -> str:
     heading = f"under {code(block['heading'])}: " if "heading" in block else ""
     cells = (f"{title}: {cell}" for title, cell in block.get("columns", {}).items())
     content = code(block["line"]) if "line" in block else f"a table of {codes(cells)}"
+    if "findings" in block:
+        content = f"each {code(block['findings'])}, with its failure, quote and last word"
     return scope(block) + heading + content + (f", or with none {code(block['empty'])}" if "empty" in block else "")
 
 
@@ -139,9 +151,9 @@ def _operations(protocol: Protocol) -> str:
     return bullets(meaning for name, meaning in OPERATIONS.items() if f'["call", "{name}"' in compiled)
 
 
-def _seat(name: str, seat: Json) -> str:
-    fresh = " Start a new agent for it every time." if seat.get("fresh") else ""
-    return f"{code(name)} plays {code(seat['role'])}.{fresh} {labelled('Its stance', seat.get('stance'))}".strip()
+def _seat(name: str, seat: Casting) -> str:
+    fresh = " Start a new agent for it every time." if seat["fresh"] else ""
+    return f"{code(name)} plays {code(seat['role'])}.{fresh} {labelled('Its stance', seat['stance'])}".strip()
 
 
 def _roles(protocol: Protocol, library: Library) -> list[str]:

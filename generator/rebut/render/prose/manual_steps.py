@@ -8,12 +8,13 @@ from rebut.render.prose import facts
 from rebut.render.prose.markup import bullets, code, codes, fenced, labelled, paragraphs
 from rebut_referee.core.contracts import outline
 from rebut_referee.core.data import Json
+from rebut_referee.core.protocol import Shape
 
 
 def told(step: Step, protocol: Protocol, level: int = 3) -> str:
     spec = step.part.value
     heading = f"{'#' * level} {code(step.name)}"
-    when = f"Only if {code(spec['when'])}." if "when" in spec else ""
+    when = f"Only if {code(spec['when'])}." if step.is_conditional and "when" in spec else ""
     if step.compiled["kind"] in facts.ASKING:
         return paragraphs(heading, when, *_asking(step, spec, protocol))
     return paragraphs(heading, when, _doing(step, spec), *(told(inner, protocol, level + 1) for inner in step.inner))
@@ -34,6 +35,7 @@ def _asking(step: Step, spec: Json, protocol: Protocol) -> list[str]:
         labelled("Goal", spec["goal"]),
         labelled("Not its job", spec.get("non_goals")),
         "Sees only:\n" + bullets(map(_input, spec["sees"])) if spec.get("sees") else "",
+        *_examining(step, spec),
         *_numbering(step.compiled["returns"]),
         *(
             f"Rule: {scope(rule)}{code(rule['require'])} must hold; if not, send back {code(rule['else'])}"
@@ -44,12 +46,30 @@ def _asking(step: Step, spec: Json, protocol: Protocol) -> list[str]:
 
 
 def _seating(spec: Json) -> list[str]:
-    lines = {"for": "One seat for each {}.", "name": "Each is named {}.", "writes": "It may write only in {}."}
-    told = [line.format(code(spec[key])) for key, line in lines.items() if key in spec]
+    lines = {
+        "for": "One seat for each {}.",
+        "name": "Each is named {}.",
+        "writes": "It may write only in {}.",
+        "parts": "Each seat gets one part of the target, of about {} lines; with null, as much as it can hold.",
+    }
+    told = [line.format(code(str(spec[key] or "null"))) for key, line in lines.items() if key in spec]
     if "adopt" in spec:
         agent, recap = (code(spec["adopt"][key]) for key in ("agent", "recap"))
         told.append(f"Resume the agent {agent} if there is one; a new agent is shown {recap} as its own earlier work.")
     return told
+
+
+def _examining(step: Step, spec: Json) -> list[str]:
+    if "examines" not in spec:
+        return []
+    lines = [f"`examined` is each {code(spec['examines'])} that is not merged. Show them."]
+    if "when" not in spec:
+        lines.append("If there are none, skip the step.")
+    for name, shape in step.compiled["returns"]["fields"].items():
+        for field in shape.get("of", shape).get("fields", {name: shape}).values():
+            given = [f"{code(answer)} makes it {code(to)}" for answer, to in field.get("verdicts", {}).items() if to]
+            lines += [f"For each finding, {', '.join(given)}."] if given else []
+    return lines
 
 
 def _input(entry: str | Json) -> str:
@@ -59,7 +79,7 @@ def _input(entry: str | Json) -> str:
     return f"{code(value)}, {labelled('under the heading', label)}"
 
 
-def _numbering(shape: Json) -> list[str]:
+def _numbering(shape: Shape) -> list[str]:
     return [
         f"Give the entries of {code(name)} the ids {field['ids']}1, {field['ids']}2 and so on, across all seats."
         for name, field in shape["fields"].items()
@@ -67,7 +87,7 @@ def _numbering(shape: Json) -> list[str]:
     ]
 
 
-def _choices(shape: Json) -> str:
+def _choices(shape: Shape) -> str:
     if "choices_text" in shape:
         return f"{'' if shape['type'] == 'one_per' else 'one of '}{{{' '.join(shape['choices_text'].split())}}}"
     return " | ".join(json.dumps(choice, ensure_ascii=False) for choice in shape["choices"][1])

@@ -33,7 +33,7 @@ def overview(library: Library) -> str:
         [
             inline(each.spec.get("use_for") or each.spec["description"]),
             f"[{code('/' + each.compiled['commands'][0])}]({PAGES}/{each.name}.md)",
-            str(each.compiled["calls"]["most"]),
+            f"{each.compiled['calls']['most']}{', more if large' * each.has_parts}",
         ]
         for each in library.protocols.values()
     ]
@@ -68,6 +68,8 @@ def _cost(protocol: Protocol) -> str:
     calls = protocol.compiled["calls"]
     span = " to ".join(map(str, dict.fromkeys([calls["fewest"], calls["most"]])))
     minutes = protocol.compiled["deadline"] / 60
+    if protocol.has_parts:
+        span += " for a small target, and more for each further part"
     return f"Calls to seats: {span}, not counting repairs and restarts. Deadline: {minutes:g} minutes."
 
 
@@ -95,14 +97,15 @@ def _edit(edit: Json) -> str:
 
 
 def _key(protocol: Protocol) -> str:
-    steps = [step.compiled for step in facts.every_step(protocol) if is_drawn(step)]
-    notes = {
-        "A dotted arrow leads to a step that runs only when it is needed.": "when",
-        "A sealed seat sees nothing of its peers' work.": "sealed",
-    }
-    used = [note for note, key in notes.items() if any(step.get(key) for step in steps)]
-    lead = ["The lead is your own conversation."] if any(step["kind"] == "lead" for step in steps) else []
-    return " ".join([*used, *lead])
+    steps = list(filter(is_drawn, facts.every_step(protocol)))
+    notes = []
+    if any(step.is_conditional for step in steps):
+        notes.append("A dotted arrow leads to a step that runs only when it is needed.")
+    if any(step.compiled["sealed"] for step in steps):
+        notes.append("A sealed seat sees nothing of its peers' work.")
+    if any(step.compiled["kind"] == "lead" for step in steps):
+        notes.append("The lead is your own conversation.")
+    return " ".join(notes)
 
 
 def _steps(steps: list[Step], protocol: Protocol) -> str:
@@ -117,6 +120,8 @@ def _step(step: Step, protocol: Protocol) -> str:
     if compiled["kind"] == "check":
         return f"**{step.id}**: the lead runs the check command, and the referee reads its exit status."
     seen = ["the target"] * compiled["sees_target"] + [f"*{inline(entry['label'])}*" for entry in compiled["sees"]]
+    if "examines" in compiled:
+        seen.append("the findings that it examines")
     heading = f"**{step.id}** ({facts.speakers(step, protocol)}): {inline(compiled['goal'])}"
     sources = [f"**{each.id}**" for each in Exposure(protocol.steps, protocol.compiled["seats"]).authors(step)]
     drawn_on = f", drawing on {listed(sources)}" if sources else ""
@@ -127,9 +132,9 @@ def _seats(protocol: Protocol, library: Library) -> str:
     rows = []
     for name, seat in protocol.compiled["seats"].items():
         role = library.roles[seat["role"]]
-        model = seat.get("model") or role.settings.get("model", "inherit")
+        model = seat["model"] or role.settings.get("model", "inherit")
         played = f"[{role.name}](../../plugin/specs/roles/{role.name}.md)"
-        stance = f": {inline(seat['stance'])}" if "stance" in seat else ""
+        stance = f": {inline(seat['stance'])}" if seat["stance"] else ""
         rows.append([code(name), played + stance, "yours" if model == "inherit" else model, ", ".join(role.tools)])
     return table(["Seat", "Role", "Model", "Tools"], rows) if rows else ""
 

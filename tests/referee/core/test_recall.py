@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 
 from rebut_referee.core.summary import summary
+from rebut_referee.runs.recall import dismiss
 from rebut_referee.store.folders import find_run, project_folder
 from rebut_referee.store.log import read_ledger
-from rebut_referee.store.recall import dismiss
 from tests.support.conversation import DIES
 from tests.support.results import blocker, faults_against_the_schema, review, second_opinion
 from tests.support.scripts import ACCEPTED, PLAN, PLAN_PATH, critique, for_each, quote
@@ -112,3 +112,31 @@ def test_a_damaged_dismissal_spoils_no_other(project):
     Path(project_folder(str(project)), "dismissals.jsonl").write_bytes(b'[]\n7\n\xff\n{"why": "x"}\n{"version": 1, "wh')
     dismiss_latest(project)
     assert second_opinion(project, blocker())["clear"]
+
+
+IDIOM = "except Exception: pass"
+
+
+def swallowing(*names):
+    return "".join(
+        f"def {name}():\n    try: {name}_it()\n    {IDIOM}\n    return '{name}'\n" + "\n" * 96 for name in names
+    )
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "line", "dismissed"),
+    [
+        (["log", "pay"], ["log", "pay"], 3, True),
+        (["log", "pay"], ["log", "pay"], 103, False),
+        (["log"], ["pay", "log"], 3, False),
+        (["log"], ["pay", "log"], 103, True),
+        (["log"], ["pay"], 3, False),
+    ],
+)
+def test_a_dismissal_covers_one_place_and_follows_it(repo, before, after, line, dismissed):
+    repo.write({"app.py": swallowing(*before)})
+    second_opinion(repo.root, blocker("Logging hides errors", quote(IDIOM, 3, "app.py")), on="app.py")
+    dismiss_latest(repo.root)
+    repo.write({"app.py": swallowing(*after)})
+    result = second_opinion(repo.root, blocker("Errors are lost", quote(IDIOM, line, "app.py")), on="app.py")
+    assert result["clear"] is dismissed

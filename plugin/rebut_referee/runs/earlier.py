@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 
-from rebut_referee.core.exhibits import public
 from rebut_referee.core.flow import Flow
-from rebut_referee.core.ledger import DONE
+from rebut_referee.core.progress import DONE
+from rebut_referee.core.templates import public
 from rebut_referee.errors import RefusalError
 from rebut_referee.store.folders import find_run
 from rebut_referee.store.log import read_ledger
@@ -15,9 +15,8 @@ from rebut_referee.store.log import read_ledger
 def earlier_work(project: str, run: str) -> str:
     """The reports of its first step that several sealed seats did side by side, each with its author's agent id."""
     tasks = Flow(read_ledger(find_run(project, run))).tasks
-    blind = [
-        task for task in tasks if task.step.get("many") and task.step.get("sealed") and task.progress.state == DONE
-    ]
+    rivals = [task for task in tasks if task.step["many"] and task.step["sealed"] and "parts" not in task.step]
+    blind = [task for task in rivals if task.progress.state == DONE]
     if not blind:
         raise RefusalError(f"run {run} has no round of independent reports", "`rebut runs` lists the others")
     # An agent that went on to a later round may have seen the others' work, so it is not to be resumed.

@@ -1,0 +1,233 @@
+"""The events of a run's log. `at`, the time, is added as each is recorded."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal, Union
+
+from rebut_referee.core.data import Json, NotRequired, TypedDict
+from rebut_referee.core.protocol import Protocol
+from rebut_referee.core.records import Dismissal, Edit, EditState, Finding, Level, Status, Trace
+from rebut_referee.core.target import Target
+
+if TYPE_CHECKING:
+    from rebut_referee.journal.vocabulary import Vocabulary
+
+LOG_VERSION = 2
+
+
+class Host(TypedDict):
+    """What a host must know when it next reads the log."""
+
+    session: str | None
+    """The conversation in Claude Code, or None in the shell."""
+    since: float
+    """Teammates from before this time have gone with their process."""
+    agent_prefix: str
+    teams: bool
+    programs: list[str]
+    """The seats that were given commands, but never the commands: a log must not hold a secret, or choose what runs."""
+    budget: float | None
+
+
+class Lens(TypedDict):
+    name: str
+    text: str
+
+
+class EarlierRun(TypedDict):
+    run: str
+    findings: list[Trace]
+
+
+class Memory(TypedDict):
+    previous: EarlierRun | None
+    dismissals: list[Dismissal]
+
+
+class Parent(TypedDict):
+    """The run that this one follows up, and whose findings it takes over."""
+
+    run: str
+    findings: list[Finding]
+
+
+class Opening(TypedDict):
+    event: Literal["opened"]
+    version: int
+    run: str
+    at: float
+    today: str
+    seed: str
+    project: str
+    host: Host
+    deadline: float
+    authority: str
+    hold: str
+    """Why the run's edits will be kept as a diff, or "" if they may land."""
+    fail_on: Level
+    journal: str | None
+    vocabulary: Vocabulary
+    models: dict[str, str]
+    args: Json
+    lenses: list[Lens]
+    memory: Memory
+    parent: Parent | None
+    protocol: Protocol
+    target: Target
+    original: str | None
+    """The target's text before the run set its status."""
+    warnings: list[str]
+
+
+class Usage(TypedDict):
+    tokens: NotRequired[int]
+    cost: NotRequired[float]
+    model: NotRequired[str | None]
+    compacted: NotRequired[bool]
+    """The seat's conversation was cut down while it worked, and its brief with it."""
+
+
+class Launch(TypedDict):
+    agent: NotRequired[str | None]
+    teammate: NotRequired[str | None]
+    program: NotRequired[str]
+    model: NotRequired[str | None]
+    resumed: NotRequired[bool]
+
+
+class _Event(TypedDict):
+    at: NotRequired[float]
+
+
+class _TaskEvent(_Event):
+    task: str
+    usage: NotRequired[Usage]
+
+
+class Returned(_TaskEvent):
+    """A reply went back for repair."""
+
+    event: Literal["returned"]
+    faults: list[str]
+    draft: Json
+
+
+class Finished(_TaskEvent):
+    event: Literal["finished"]
+    value: Json
+
+
+class Missed(_TaskEvent):
+    event: Literal["missed"]
+    why: str
+    draft: NotRequired[Json]
+
+
+Weighed = Union[Returned, Finished, Missed]
+"""What a reply amounts to."""
+
+
+class Claimed(_TaskEvent):
+    """A ticket was presented."""
+
+    event: Literal["claimed"]
+    call: str
+    agent: NotRequired[str | None]
+    verdict: NotRequired[Weighed]
+
+
+class Released(_TaskEvent):
+    """The call that presented the ticket never ran."""
+
+    event: Literal["released"]
+    why: str
+
+
+class Launched(_TaskEvent):
+    event: Literal["launched"]
+    call: Launch
+
+
+class Died(_TaskEvent):
+    event: Literal["died"]
+    why: str
+    agent: NotRequired[str | None]
+
+
+class Interrupted(_TaskEvent):
+    """An agent was lost through no fault of its own, so it costs no restart."""
+
+    event: Literal["interrupted"]
+    agent: NotRequired[str | None]
+
+
+class Measured(_Event):
+    event: Literal["measured"]
+    of: str
+    usage: Usage
+
+
+class Said(_Event):
+    """So that it is said once."""
+
+    event: Literal["told", "heard", "journalled"]
+    what: list[str]
+
+
+class Noted(_Event):
+    event: Literal["noted"]
+    note: str
+
+
+class Marked(_Event):
+    event: Literal["reminded", "paused"]
+
+
+class Resumed(_Event):
+    event: Literal["resumed"]
+    unreachable: list[str]
+    host: Host
+    again: dict[str, Json]
+    """The finished tasks that are to be done again, each with the findings that it had raised."""
+
+
+class Ended(_Event):
+    event: Literal["ended"]
+    status: Status
+    why: str
+    changed: list[str]
+    final: bool
+    """It cannot be resumed."""
+
+
+class Planned(_Event):
+    event: Literal["planned"]
+    changes: list[Edit]
+
+
+class Writing(_Event):
+    """Logged before the first byte is written, so that a crash can be mended."""
+
+    event: Literal["writing"]
+    paths: list[str]
+    state: EditState
+
+
+class Fate(TypedDict):
+    state: EditState
+    why: str
+
+
+class Edited(_Event):
+    event: Literal["edited"]
+    files: dict[str, Fate]
+
+
+TaskEvent = Union[Claimed, Released, Launched, Returned, Finished, Missed, Died, Interrupted]
+RunEvent = Union[Measured, Said, Noted, Marked, Resumed, Ended]
+EditEvent = Union[Planned, Writing, Edited]
+Event = Union[TaskEvent, RunEvent, EditEvent]
+
+
+def shell_host(programs: list[str], budget: float | None) -> Host:
+    return {"session": None, "since": 0, "agent_prefix": "", "teams": False, "programs": programs, "budget": budget}
