@@ -4,18 +4,14 @@ Words are found by what they say, not by their line alone, since the pull reques
 """
 
 import posixpath
-import re
-from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import accumulate
 from typing import NamedTuple
 
 from rebut_referee.core.data import Json
-from rebut_referee.core.pages import squeezed
+from rebut_referee.core.pages import Page, squeezed
+from rebut_referee.core.patches import hunk_of
 from rebut_referee.core.records import Evidence, Patch
 from rebut_referee.text import printable
-
-_HEADER = re.compile(r"@@ -(\d+)\S* \+(\d+)")
 
 
 class Row(NamedTuple):
@@ -77,7 +73,7 @@ class Diff:
             path = self._renamed.get(path, path)
         spans = []
         for rows in self._sides(path, removed):
-            for start, end in _occurrences(squeezed(quote["quote"]), rows):
+            for start, end in _occurrences(quote, rows):
                 span = Span(path, rows[start], rows[end])
                 if (span.first.old if removed else span.first.new) == quote["line"]:
                     return span
@@ -89,9 +85,8 @@ class Diff:
         """False only if the diff shows the quoted file, and none of its present lines has the words."""
         if quote["check"] != "verified" or quote.get("side") == "old":
             return True
-        words = squeezed(quote["quote"])
         sides = list(self._sides(self._from_the_root(quote["path"]), removed=False))
-        return not sides or any(any(_occurrences(words, rows)) for rows in sides)
+        return not sides or any(_occurrences(quote, rows) for rows in sides)
 
     def suggestion(self, quoted: Span, patch: Patch) -> Suggestion | None:
         """The patch as whole lines, if it changes some of the quoted ones and GitHub would apply it exactly."""
@@ -124,8 +119,8 @@ def _hunks_of(patch: str) -> list[list[Row]]:
     hunks: list[list[Row]] = []
     old = new = 0
     for line in patch.split("\n"):
-        if header := _HEADER.match(line):
-            old, new = int(header[1]), int(header[2])
+        if header := hunk_of(line):
+            old, new = header.old_start, header.new_start
             hunks.append([])
         elif line.startswith((" ", "+", "-")):
             hunks[-1].append(Row(line[0], old, new, line[1:].removesuffix("\r")))
@@ -134,12 +129,11 @@ def _hunks_of(patch: str) -> list[list[Row]]:
     return hunks
 
 
-def _occurrences(words: str, rows: list[Row]) -> Iterator[tuple[int, int]]:
+def _occurrences(quote: Evidence, rows: list[Row]) -> list[tuple[int, int]]:
     """The indexes of the first and the last row of each."""
-    texts = [squeezed(row.text) for row in rows]
-    ends = list(accumulate(map(len, texts)))
-    for found in re.finditer(re.escape(words), "".join(texts)):
-        yield bisect_right(ends, found.start()), bisect_right(ends, found.end() - 1)
+    text = "".join(f"{row.text}\n" for row in rows)
+    places = Page(text).places(quote["quote"]) or Page(text, as_read=True).places(quote["quote"])
+    return [(first - 1, last - 1) for first, last in places]
 
 
 def _has_neighbours(rows: list[Row], index: int, quote: Evidence) -> bool:

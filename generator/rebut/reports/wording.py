@@ -109,8 +109,11 @@ def ending(finding: Finding) -> str:
 
 
 def aside(entry: Entry) -> str:
-    """What goes with the title of a finding that gets one line: its twins, and what settled it."""
+    """What goes with the title of a finding that gets one line: a corrected severity, twins, and what settled it."""
     finding, words = entry.finding, []
+    severities = [ruling["was"]["severity"] for ruling in finding["history"] if ruling["was"]]
+    if severities and severities[0] != finding["severity"]:
+        words.append(f"Corrected from {severities[0]}.")
     if entry.twins:
         words.append(f"Also raised as {', '.join(twin['id'] for twin in entry.twins)}.")
     if ending(finding):

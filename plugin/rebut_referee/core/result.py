@@ -12,6 +12,7 @@ from rebut_referee.core.ledger import Ledger
 from rebut_referee.core.memory import same, trace_of
 from rebut_referee.core.operations import items
 from rebut_referee.core.records import Finding, Gap, Gone, Result, ShownTarget
+from rebut_referee.core.removals import with_present_spot
 from rebut_referee.core.sections import fill_blocks
 from rebut_referee.core.usage import calls_of, fidelity_notes, seats_of
 from rebut_referee.core.verdict import Verdict, final_verdict
@@ -23,6 +24,8 @@ def result_of(ledger: Ledger) -> Result:
     result = result_without_diffs(Flow(ledger))
     for shown, edit in zip(result["edits"], ledger.changes or []):
         shown["diff"] = unified_diff(edit["path"], edit["before"], edit["after"])
+    for finding in result["findings"]:
+        finding["evidence"] = [with_present_spot(quote, ledger.target) for quote in finding["evidence"]]
     return result
 
 

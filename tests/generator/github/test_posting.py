@@ -44,12 +44,6 @@ def fixed(result, title):
     return changed(result, title, disposition="fixed", open=False, blocking=False)
 
 
-def with_patch(result, title, old, new):
-    patch = {"path": "pay.py", "old": old, "new": new}
-    answer = {"step": "defend", "seat": "defender", "verdict": "", "text": "", "evidence": [], "patch": patch}
-    return changed(result, title, history=[answer])
-
-
 def seen(post):
     return on_github(post["body"]).text()
 
@@ -104,6 +98,14 @@ def test_a_second_post_finds_ours_among_150_and_updates_resolves_and_repeats_not
     assert (len(pull.threads), key["isResolved"]) == (153, False)
 
 
+def test_a_posted_finding_that_is_merged_into_a_new_one_hands_its_thread_over(repo, pull):
+    post(reviewed(repo, KEY))
+    post(changed(reviewed(repo, KEY, LOOP), KEY["title"], merged_into="F2", disposition="merged"))
+    [thread] = pull.threads
+    assert "Also raised as: F1" in seen(thread["posts"][0])
+    assert still_open() == [LOOP["title"]]
+
+
 def test_only_a_fixed_ruling_resolves_and_silence_closes_nothing(repo, pull):
     first = reviewed(repo, KEY, LOOP, CALLER)
     post(first)
@@ -149,13 +151,18 @@ def test_a_fix_that_is_not_pushed_resolves_nothing(repo, pull):
 
 
 def test_a_patch_is_a_suggestion_only_on_its_own_whole_lines(repo, pull):
-    result = reviewed(repo, KEY)
-    post(with_patch(result, KEY["title"], "new_key()\n    retry_forever", "order.id  # ```\n    retry_twice"))
+    result = reviewed(
+        repo, KEY | {"fix": {"old": "new_key()\n    retry_forever", "new": "order.id  # ```\n    retry_twice"}}
+    )
+    post(result)
     [comment] = pull.threads[0]["posts"]
     assert places(pull) == [("pay.py", 2, 3, "RIGHT")]
     assert comment["body"].endswith("````suggestion\n    key = order.id  # ```\n    retry_twice(order)\n````")
-    post(with_patch(result, KEY["title"], "new_key()", "order.id"))
+    result = reviewed(repo, KEY)
+    post(changed(result, KEY["title"], suggestion={"path": "pay.py", "old": "new_key()", "new": "order.id"}))
     assert comment["body"].endswith("```diff\n-new_key()\n+order.id\n```")
+    post(changed(result, KEY["title"], patch={"path": None, "old": "new_key()", "new": "0"}, patch_holds=False))
+    assert "```" not in comment["body"]
 
 
 def test_a_403_names_the_permission_and_a_refused_resolve_is_only_a_warning(repo, hub, pull):

@@ -1,12 +1,10 @@
 import re
 
 import pytest
-from rebut_referee.core.histories import published
 
 from rebut.reports.excerpts import excerpt
 from rebut.reports.formats import render
-from rebut_referee.core.evidence import Page as Source
-from rebut_referee.core.evidence import squeezed
+from rebut_referee.core.pages import Page as Source
 from rebut_referee.core.usage import seats_of
 from tests.support.results import Page, blocker, review, second_opinion, unfinished_debate
 
@@ -57,14 +55,17 @@ def test_the_options_are_a_table_of_scores(project):
 
 def test_the_timeline_places_each_call_and_gives_its_tokens(project):
     result = second_opinion(project, blocker())
-    for call, (start, end, tokens) in zip(result["calls"], [(0, 60, 12_000), (60, 80, 500)], strict=True):
+    for call, (start, end, tokens) in zip(
+        result["calls"], [(0, 40, 12_000), (40, 60, None), (60, 80, 500)], strict=True
+    ):
         call.update(start=start, end=end, tokens=tokens)
     page = Page(render(result | {"seats": seats_of(result["calls"])}, "html"))
     assert [(bar["style"], bar["title"]) for bar in attributes_of(page, "bar")] == [
-        ("left: 0.0%; width: 75.0%", "review, 1 min 0 s, 12,000 tokens"),
+        ("left: 0.0%; width: 50.0%", "review, 40 s, 12,000 tokens"),
+        ("left: 50.0%; width: 25.0%", "sweep, 20 s"),
         ("left: 75.0%; width: 25.0%", "refute, 20 s, 500 tokens"),
     ]
-    assert "2 calls · 12,500 tokens" in page.text()
+    assert "3 calls · 12,500 tokens" in page.text()
 
 
 @pytest.mark.parametrize(
@@ -77,4 +78,5 @@ def test_the_timeline_places_each_call_and_gives_its_tokens(project):
     ],
 )
 def test_the_quoted_words_are_picked_out_of_their_lines(text, words, line, lines):
-    assert excerpt(published({"quote": words, **Source(text).anchor(squeezed(words), line)})) == lines
+    context = Source(text).excerpt(*Source(text).anchor(words, line))
+    assert excerpt({"quote": words, "line": line, "context": context}) == lines

@@ -7,6 +7,7 @@ def test_an_unfinished_debate_reads_like_this(project):
     result |= {"run": "R", "ended": result["started"], "findings": result["findings"][:2]}
     assert render(result, "text") == (
         "incomplete: defender is missing (it ended without a report). This is not a pass.\n"
+        "  - 3 serious findings are open: C1, C2, C3.\n"
         "  Not a pass · debate of docs/research/x.md\n"
         "\n"
         "  Lens: operability. It runs in production.\n"
@@ -23,6 +24,9 @@ def test_an_unfinished_debate_reads_like_this(project):
         "    > words that are not there\n"
         "    Failure: A month of sign-ins exhausts memory.\n"
         "    Test: Soak it.\n"
+        "\n"
+        "Coverage\n"
+        "  - Read: 1 file.\n"
         "\n"
         "Run R: 4 calls, 0 s\n"
         "  adversary  opus    1 call\n"

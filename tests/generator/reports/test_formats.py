@@ -76,7 +76,7 @@ def test_the_schema_refuses_an_unfinished_run_that_claims_to_be_clear(project):
 
 @pytest.mark.parametrize("form", FORMATS)
 def test_an_incomplete_run_says_first_that_it_is_not_a_pass(project, form):
-    top = seen(results.unfinished_debate(project), form)[:400]
+    top = seen(results.unfinished_debate(project), form)[:700]
     assert "defender is missing (it ended without a report). This is not a pass." in top
 
 
@@ -123,7 +123,7 @@ def test_a_rerun_says_what_is_new_and_that_its_target_changed_meanwhile(repo, fo
     first = results.second_opinion(repo.root, results.blocker())
     report = seen(results.second_opinion(repo.root, review=editing_meanwhile), form)
     assert f"Since run {first['run']}: 1 new, 0 still open, 1 gone." in report
-    assert f"Changed since it was frozen, so the review may be stale: {PLAN_PATH}." in report
+    assert f"Changed during the run: {PLAN_PATH}." in report
 
 
 def test_no_format_carries_a_terminal_escape(hostile):
@@ -134,7 +134,7 @@ def test_no_format_carries_a_terminal_escape(hostile):
 
 def test_a_seats_words_never_start_a_line_of_the_text_report(hostile):
     assert [line.split()[0] for line in render(hostile, "text").splitlines() if line[:1].strip()] == [
-        *("patch-first:", "Open", "Table", "Edits", "Notes", "Run")
+        *("patch-first:", "Open", "Advisory", "Table", "Edits", "Coverage", "Notes", "Run")
     ]
 
 
@@ -143,7 +143,7 @@ def test_hostile_words_stay_text_on_the_page(hostile):
     assert not page.tags & {"script", "img", "link", "iframe", "strong"}
     attributes = {name for _, attributes in page.elements for name in attributes}
     assert not {name for name in attributes if name.startswith("on") or name == "src"}
-    assert [attributes["href"] for _, attributes in page.elements if "href" in attributes] == ["#C1", "#L1"]
+    assert [attributes["href"] for _, attributes in page.elements if "href" in attributes] == []
     assert '</details><script>alert(1)</script> <img src=x onerror="y">' in page.text(within="mark")
 
 
