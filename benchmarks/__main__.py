@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-NAMES = ("hooks", "context", "generator", "journal", "council")
+NAMES = ("hooks", "context", "generator", "journal", "council", "parts")
 
 
 def main(names: list[str]) -> int:
