@@ -14,7 +14,7 @@ from rebut_referee.core.result import result_of
 from rebut_referee.hooks.main import respond
 from rebut_referee.store.folders import find_run
 from rebut_referee.store.log import read_ledger
-from tests.support.obedient import ANSWER, BRIEF, CALL
+from tests.support.obedient import ANSWER, BRIEF, calls_in
 from tests.support.shared import ROOT
 
 DIES = object()
@@ -104,8 +104,8 @@ class Conversation:
 
     def obey(self):
         orders, self.unread = self.unread, ""
-        for tool, arguments in dict.fromkeys(CALL.findall(orders)):
-            orders += self.call(tool, json.loads(arguments)).raw.get("output", "")
+        for tool, arguments in calls_in(orders):
+            orders += self.call(tool, arguments).raw.get("output", "")
         for step in ANSWER.findall(orders)[-1:]:
             reply = self.call("Bash", {"command": answer_command(self.script.reply(step, "lead", orders))})
             if ANSWER.search(reply.reason):

@@ -64,7 +64,7 @@ def model_playing(script, lead=None):
 
 
 def ordered_calls(orders):
-    return [call(tool, json.loads(arguments)) for tool, arguments in dict.fromkeys(obedient.CALL.findall(orders))]
+    return [call(tool, arguments) for tool, arguments in obedient.calls_in(orders)]
 
 
 def _obey(request, script):

@@ -49,7 +49,7 @@ def _progress(news: list[Task], ordered: list[Task]) -> str:
         seats.setdefault(task.step["id"], []).append(task.seat)
     if ordered:
         parts.append("next: " + ", ".join(f"{step} ({', '.join(names)})" for step, names in seats.items()))
-    return "; ".join(parts)
+    return "\n".join(parts)
 
 
 def _report_line(task: Task) -> str:

@@ -54,7 +54,11 @@ def with_loading_hint(lines: list[str]) -> list[str]:
 def teams_are_on() -> bool:
     """Only an interactive session has teammates."""
     flag = os.environ.get("CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS", "").lower() in ("1", "true", "yes", "on")
-    return flag and os.environ.get("CLAUDE_CODE_ENTRYPOINT") == "cli"
+    return flag and in_a_terminal()
+
+
+def in_a_terminal() -> bool:
+    return os.environ.get("CLAUDE_CODE_ENTRYPOINT") == "cli"
 
 
 def _teammate_name(task: Task) -> str:

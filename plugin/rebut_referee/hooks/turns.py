@@ -13,6 +13,7 @@ from rebut_referee.hooks.event import Event
 from rebut_referee.hooks.orders import asked, call_for, description, orderable
 from rebut_referee.hooks.ownership import is_our_command
 from rebut_referee.hooks.pauses import forgive_escape, has_escaped, pause
+from rebut_referee.hooks.screen import summon
 from rebut_referee.runs.advance import end
 from rebut_referee.runs.run import Run
 
@@ -61,7 +62,7 @@ def on_stop(event: Event, run: Run) -> Json:
         _notice_losses(event, run)
     else:
         release(event, run, lambda task: _is_at_work(event, run, task))
-    reply = next_orders(event, run)
+    reply = summon(event, run) or next_orders(event, run)
     if "hookSpecificOutput" in reply or not run.running or run.ledger.paused:
         return reply
     owed = [task for task in orderable(run) if task.kind != "user" or task.key in run.ledger.heard]
