@@ -15,3 +15,5 @@ class RefusalError(Exception):
 
 class EmptyTargetError(RefusalError):
     """There is nothing to review, which is neither wrong use nor a pass."""
+
+    exit_status = 3

@@ -43,3 +43,16 @@ def places_of(lines: list[str]) -> list[Place]:
         places.append(Place(old if in_old else 0, new if in_new else 0))
         old, new = old + in_old, new + in_new
     return places
+
+
+def within_lines(patch: str, ranges: list[list[int]]) -> str:
+    """Only the hunks that touch these lines of the new file, or "" if none does."""
+    header, *hunks = re.split(r"(?<=\n)(?=@@ )", patch)
+    kept = []
+    for text in hunks:
+        hunk = hunk_of(text)
+        if hunk and any(
+            first < hunk.new_start + max(1, hunk.new_count) and hunk.new_start <= last for first, last in ranges
+        ):
+            kept.append(text)
+    return header + "".join(kept) if kept else ""

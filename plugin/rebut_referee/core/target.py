@@ -48,13 +48,35 @@ class TargetTask(TypedDict):
     done: bool
 
 
-class Source(TypedDict):
-    """How a diff was asked for, so that it can be frozen again."""
+class Selector(TypedDict):
+    """A file, a folder or a glob that was named."""
 
-    of: Literal["checkout", "index", "revisions"]
+    path: str
+    pathspec: str
+    lines: list[int] | None
+
+
+SourceKind = Literal["checkout", "index", "revisions", "pull", "paths"]
+
+
+class Source(TypedDict):
+    """How a target was asked for, so that it can be frozen again."""
+
+    of: SourceKind
     base: str | None
-    """The revision that it starts from. None is the default branch."""
+    """What the checkout is compared with. None is the default branch."""
     head: str | None
+    """The commit, branch or range; or the pull request's number or address."""
+    paths: list[Selector]
+    rules: Literal["base", "checkout"]
+
+
+class Rules(TypedDict):
+    """One of the team's files of rules, such as REVIEW.md."""
+
+    path: str
+    text: str
+    cut: bool
 
 
 class Target(TypedDict):
@@ -78,6 +100,15 @@ class Target(TypedDict):
     branch: str | None
     dirty: bool | None
     source: Source | None
+    rules_from: str | None
+    """The commit whose rules govern the review, or None if the checkout's do."""
+    rules: list[Rules]
+    denied: list[str]
+    """What the `Read` deny rules forbid, as gitignore patterns from the root of the disk."""
+    secrets: list[str]
+    """The checkout's secret files, in the target or not."""
+    copy: str | None
+    """Where seats read the project, if the head under review is not the checkout."""
 
 
 def new_target(kind: Kind, label: str, *, text: str = "", files: list[TargetFile] | None = None) -> Target:
@@ -99,11 +130,22 @@ def new_target(kind: Kind, label: str, *, text: str = "", files: list[TargetFile
         "branch": None,
         "dirty": None,
         "source": None,
+        "rules_from": None,
+        "rules": [],
+        "denied": [],
+        "secrets": [],
+        "copy": None,
     }
 
 
 def new_file(path: str, text: str | None, *, context: bool = False) -> TargetFile:
     return {"path": path, "text": text, "context": context, "ranges": []}
+
+
+def new_source(
+    of: SourceKind, *, base: str | None = None, head: str | None = None, paths: list[Selector] | None = None
+) -> Source:
+    return {"of": of, "base": base, "head": head, "paths": paths or [], "rules": "base"}
 
 
 def upgraded_target(stored: Json) -> Target:
@@ -115,8 +157,9 @@ def upgraded_target(stored: Json) -> Target:
     ]
     if target["kind"] == "diff" and target["paths"]:
         staged = target["label"] == "the staged changes"
-        name = target["label"].removeprefix("the diff against ")
-        target["source"] = {"of": "index" if staged else "checkout", "base": None if staged else name, "head": None}
+        target["source"] = new_source("index") if staged else new_source("checkout", base=target["base"])
+        place = f"branch {target['branch']}" if target["branch"] else f"commit {target['head']}"
+        target["identity"] = f"staged on {place}" if staged else place
     if target["kind"] == "diff" and not target["patches"]:
         target["patches"] = indexed_patches([(UNNAMED, UNNAMED, target["text"])])
     return target

@@ -271,9 +271,10 @@ def _room(target: Target) -> int:
 
 def _background(target: Target) -> int:
     """The characters that every brief of this target holds."""
+    rules = sum(len(each["text"]) for each in target["rules"])
     if target["kind"] == "diff":
-        return 0
-    return sum(len(file["text"] or "") for file in target["files"] if file["context"])
+        return rules
+    return rules + sum(len(file["text"] or "") for file in target["files"] if file["context"])
 
 
 def _line_count(text: str) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import re
 from collections.abc import Callable
 from typing import NamedTuple
@@ -9,11 +10,13 @@ from typing import NamedTuple
 from rebut_referee import limits
 from rebut_referee.core.data import Json
 from rebut_referee.errors import RefusalError
+from rebut_referee.text import one_line
 
 _QUOTED = r'"(?:[^"\\]|\\.){0,4000}"|\'[^\']{0,4000}\'|“[^”]{0,4000}”'
 _WORD = re.compile(rf"(?:@|--[a-z-]{{1,30}}=)?(?:{_QUOTED})(?!\S)|(?:\\ |\S)+", re.DOTALL)
+_FLAG = r"--[A-Za-z][\w-]*(?:=.*)?|-[A-Za-z]{1,10}"
 _TARGET_OPTIONS: dict[str, Json] = {
-    "diff": {"diff": {"bare": True}, "staged": {"bare": True}},
+    "diff": {"diff": {"bare": True}, "staged": {"bare": True}, "pr": {}, "rules": {}},
     "run": {"run": {}},
 }
 
@@ -55,12 +58,23 @@ def split_words(raw: str) -> list[Word]:
     return words
 
 
-def read_arguments(words: list[Word], rules: Json, is_file: Callable[[str], bool]) -> Arguments:
-    """`rules` is a protocol's `arguments`. An unknown --word is left in the text, where a question may need it."""
-    known = dict(rules["options"])
-    for kind in rules["target"]:
-        known.update(_TARGET_OPTIONS.get(kind, {}))
-    rest, options = _take_options(words, known)
+def target_options(rules: Json) -> Json:
+    return {name: rule for kind in rules["target"] for name, rule in _TARGET_OPTIONS.get(kind, {}).items()}
+
+
+def read_arguments(
+    words: list[Word], rules: Json, is_file: Callable[[str], bool], is_target: Callable[[Word], bool] | None = None
+) -> Arguments:
+    """`rules` is a protocol's `arguments`. Flags stand at either end: within a question they are words of it."""
+    known = {**target_options(rules), **rules["options"]}
+    start, end = _question(words, known, is_target or (lambda word: is_file(word.raw)))
+    leading, options = _take_options(words[:start], known, {})
+    trailing, options = _take_options(words[end:], known, options)
+    _refuse_unknown(words[start:end], known, strict=bool({"diff", "files"} & set(rules["target"])))
+    rest = [*leading, *words[start:end], *trailing]
+    for name in options.keys() ^ known.keys():
+        if known[name].get("required") and any(word.raw.partition("=")[0] == f"--{name}" for word in rest):
+            raise RefusalError(f"words follow the value of --{name}", "put the whole value in quotes, at the end")
     for name, rule in rules["options"].items():
         options[name] = _checked(name, options.get(name, rule.get("default")), rule)
     if "after_bar" in rules:
@@ -68,9 +82,49 @@ def read_arguments(words: list[Word], rules: Json, is_file: Callable[[str], bool
     return Arguments(rest, options)
 
 
-def _take_options(words: list[Word], known: Json) -> tuple[list[Word], Json]:
+def _question(words: list[Word], known: Json, is_target: Callable[[Word], bool]) -> tuple[int, int]:
+    """Where it starts, after the leading flags and targets, and where the trailing flags do."""
+    start = 0
+    while start < len(words) and (width := _width(words[start], known) or is_target(words[start])):
+        start += width
+    end = len(words)
+    while end > start:
+        if end - 2 >= start and _width(words[end - 2], known) == 2:
+            end -= 2
+        elif _width(words[end - 1], known):
+            end -= 1
+        else:
+            break
+    return min(start, end), end
+
+
+def _width(word: Word, known: Json) -> int:
+    """How many words an option takes with its value, or 0 if this is none."""
+    name, equals, _ = word.raw[2:].partition("=")
+    if not word.raw.startswith("--") or name not in known:
+        return 0
+    return 1 if equals or known[name].get("bare") else 2
+
+
+def _refuse_unknown(question: list[Word], known: Json, *, strict: bool) -> None:
+    """A mistyped flag must not be reviewed as a question. A task in words may well end with a flag."""
+    flags = [f"--{name}" for name in known]
+    ends_as_a_sentence = bool(question) and question[-1].raw.endswith(("?", ".", "!"))
+    for position, word in enumerate(question):
+        name = word.raw.partition("=")[0]
+        trails = position >= len(question) - 2 and not ends_as_a_sentence and word.raw.startswith("--")
+        if (position == 0 or trails) and name not in flags and re.fullmatch(_FLAG, word.raw):
+            close = difflib.get_close_matches(name[:60], flags, 1, 0.7)
+            if close or strict or position == 0:
+                hint = f"did you mean {close[0]}?" if close else "if it is part of a question, put that in quotes"
+                raise RefusalError(f"unknown option {one_line(name, 60)}", hint)
+    for position, word in enumerate(question[:-1]):
+        if _width(word, known) == 2 and question[position + 1].raw.startswith(('"', "'", "“")):
+            _value(word.raw[2:], question[position + 1])
+
+
+def _take_options(words: list[Word], known: Json, options: Json) -> tuple[list[Word], Json]:
     rest: list[Word] = []
-    options: Json = {}
     queue = iter(words)
     for word in queue:
         name, equals, value = word.raw[2:].partition("=")

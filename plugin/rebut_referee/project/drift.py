@@ -6,37 +6,48 @@ import os
 import posixpath
 
 from rebut_referee.core.target import Source, Target, TargetFile
-from rebut_referee.errors import EmptyTargetError, RefusalError
-from rebut_referee.project import files, git
-from rebut_referee.project.diffs import diff_since
+from rebut_referee.errors import RefusalError
+from rebut_referee.project import files, git, revisions
+from rebut_referee.project.diffs import diff_between
+from rebut_referee.project.named import freeze_paths
+from rebut_referee.project.revisions import Ends
+from rebut_referee.project.where import Where
 
 
 def changed_since(project: str, target: Target, ours: dict[str, str | None]) -> list[str]:
     """The paths where the target is no longer what was frozen. `ours` has the texts that the referee wrote."""
     source = target["source"]
-    if source is None:
+    if source is None or target["kind"] == "file":
         suspects = [
             file["path"]
             for file in target["files"]
             if not file["context"] and not _holds(project, file["path"], file["text"])
         ]
     elif source["of"] == "revisions":
-        moved = git.commit_of(project, source["head"] or "HEAD") != target["head"]
-        return [source["head"] or "HEAD"] if moved else []
+        return _moved(project, target, source)
+    elif source["of"] == "pull":
+        return []  # Only a fetch could tell, and the referee makes none.
     else:
-        suspects = _in_diff(project, target, source)
+        suspects = _differing(project, target, source)
     return [path for path in suspects if path not in ours or not _holds(project, path, ours[path])]
 
 
-def _in_diff(project: str, target: Target, source: Source) -> list[str]:
+def _moved(project: str, target: Target, source: Source) -> list[str]:
+    left, dots, right = revisions.split_range(source["head"] or "HEAD")
+    now = git.commit_of(project, right if dots else left)
+    return [] if now == target["head"] else [target["branch"] or target["label"]]
+
+
+def _differing(project: str, target: Target, source: Source) -> list[str]:
+    where = Where(project, project)
+    ends = Ends(target["base"], target["head"], target["rules_from"], target["branch"], target["label"], "")
     try:
-        now = diff_since(project, target["base"], staged=source["of"] == "index")
-    except EmptyTargetError:
+        now = freeze_paths(where, source["paths"]) if source["of"] == "paths" else diff_between(where, source, ends)
+    except RefusalError:
         return target["paths"]
-    before, after = _texts(target["files"]), _texts(now["files"])
-    changed = {path for path, _ in before.items() ^ after.items()}
+    changed = {path for path, _ in _texts(target["files"]).items() ^ _texts(now["files"]).items()}
     changed |= {each["path"] for each in now["left_out"] if each["unreviewed"]}
-    changed -= {each["path"] for each in target["left_out"] if each["unreviewed"]}
+    changed -= {each["path"] for each in target["left_out"]}
     return sorted(path for path in changed if not _is_journal(path))
 
 

@@ -2,15 +2,23 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import subprocess
+import tempfile
 from typing import TypedDict
 
 from rebut_referee.errors import RefusalError
 
 TIMEOUT_SECONDS = 30
 
-_SETTINGS = ("core.fsmonitor=", f"core.hooksPath={os.devnull}", "core.quotePath=false", "color.ui=false")
+_SETTINGS = (
+    "core.fsmonitor=",
+    f"core.hooksPath={os.devnull}",
+    "core.quotePath=false",
+    "color.ui=false",
+    "core.splitIndex=false",
+)
 _INHERITED = ("GIT_CONFIG_", "GIT_CEILING_DIRECTORIES", "GIT_DISCOVERY_ACROSS_FILESYSTEM", "GIT_EXEC_PATH")
 _ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0",
@@ -19,11 +27,19 @@ _ENVIRONMENT = {
     "LC_ALL": "C",
 }
 _NO_REPOSITORY_OR_CONFIG = {"GIT_DIR": os.devnull, "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
-_NEVER_FILTER = {"cat-file", "check-attr", "check-ignore", "config", "merge-base", "rev-parse", "symbolic-ref"}
+_NEVER_FILTER = (
+    "cat-file check-attr check-ignore config diff-tree for-each-ref ls-tree merge-base read-tree remote rev-parse "
+    "symbolic-ref"
+)
+_OF_THE_CALLERS_REPOSITORY = ("GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES")
 
 
 class GitMissingError(RefusalError):
     """No git is on the PATH."""
+
+
+class GitTimeoutError(RefusalError):
+    """Git did not answer, which says nothing about the folder."""
 
 
 class State(TypedDict):
@@ -32,26 +48,72 @@ class State(TypedDict):
     dirty: bool
 
 
-def run(folder: str, command: str, *arguments: str, stdin: bytes = b"", isolated: bool = False) -> bytes:
+class Objects:
+    """Reads many objects through one process."""
+
+    def __init__(self, folder: str) -> None:
+        self._folder = folder
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def __enter__(self) -> Objects:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._process:
+            self._process.kill()
+            with contextlib.suppress(BrokenPipeError), self._process:
+                self._process = None
+
+    def read(self, object_id: str, most: int) -> bytes | None:
+        """No more than `most` bytes of it. None if git does not have it."""
+        self._process = self._process or subprocess.Popen(
+            [*_git(self._folder, []), "cat-file", "--batch"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=_environment(self._folder, isolated=False),
+        )
+        asking, answers = self._process.stdin, self._process.stdout
+        assert asking is not None
+        assert answers is not None
+        asking.write(f"{object_id}\n".encode())
+        asking.flush()
+        header = answers.readline().split()
+        size = int(header[2]) if len(header) == 3 else None
+        data = None if size is None else answers.read(min(size, most))
+        if size is None or size > most:
+            self.__exit__()  # Starting again is quicker than reading to the end of a huge file.
+        else:
+            answers.readline()
+        return data
+
+
+def run(
+    folder: str,
+    command: str,
+    *arguments: str,
+    stdin: bytes = b"",
+    isolated: bool = False,
+    variables: dict[str, str] | None = None,
+) -> bytes:
     """What the command printed. Status 1 is git's "no" or "they differ"; anything worse is refused.
 
     An `isolated` command sees no repository and none of the user's configuration.
     """
-    settings = [*_SETTINGS, *([] if isolated or command in _NEVER_FILTER else _filters_off(folder))]
-    options = [word for setting in settings for word in ("-c", setting)]
+    filters = [] if isolated or command in _NEVER_FILTER.split() else _filters_off(folder)
     try:
         done = subprocess.run(
-            ["git", "--no-pager", "-C", folder, *options, command, *arguments],
+            [*_git(folder, filters), command, *arguments],
             input=stdin,
             capture_output=True,
-            env=_environment(isolated),
+            env={**_environment(folder, isolated=isolated), **(variables or {})},
             timeout=TIMEOUT_SECONDS,
             check=False,
         )
     except (FileNotFoundError, PermissionError):
         raise GitMissingError("git is not installed", "install git, or name the files to review") from None
     except subprocess.TimeoutExpired:
-        raise RefusalError(f"git {command} took more than {TIMEOUT_SECONDS} seconds", "try again") from None
+        raise GitTimeoutError(f"git {command} took more than {TIMEOUT_SECONDS} seconds", "try again") from None
     if done.returncode not in (0, 1):
         cause = done.stderr.decode("utf-8", "replace").strip().partition("\n")[0]
         raise RefusalError(f"git {command} failed: {cause}", "run `git status` in the project to see what is wrong")
@@ -76,6 +138,59 @@ def is_repository(folder: str) -> bool:
         raise
 
 
+def root_of(folder: str) -> str | None:
+    """None unless git will open a repository here."""
+    try:
+        return os.path.realpath(line(folder, "rev-parse", "--show-toplevel"))
+    except GitTimeoutError:
+        raise
+    except RefusalError:
+        return None
+
+
+def main_checkout(root: str) -> str | None:
+    """The checkout that this linked worktree belongs to."""
+    if not os.path.isfile(os.path.join(root, ".git")):
+        return None
+    common = os.path.realpath(os.path.join(root, line(root, "rev-parse", "--git-common-dir")))
+    return os.path.dirname(common) if os.path.basename(common) == ".git" else None
+
+
+def attributes(root: str, paths: list[str], names: list[str], commit: str | None = None) -> dict[tuple[str, str], str]:
+    """The value of each attribute for each path, by the checkout's `.gitattributes` or by a commit's."""
+    asked = os.fsencode("".join(f"{path}\0" for path in paths))
+    if commit is None:
+        fields = records(root, "check-attr", "--stdin", *names, stdin=asked)
+    else:
+        with tempfile.TemporaryDirectory() as folder:
+            index = {"GIT_INDEX_FILE": os.path.join(folder, "index")}
+            run(root, "read-tree", "--no-sparse-checkout", commit, variables=index)
+            printed = run(root, "check-attr", "-z", "--cached", "--stdin", *names, stdin=asked, variables=index)
+        fields = os.fsdecode(printed).split("\0")
+    return dict(zip(zip(fields[::3], fields[1::3]), fields[2::3]))
+
+
+def matching(paths: list[str], patterns: list[str], *, any_case: bool = False) -> set[str]:
+    """Those that a `.gitignore` of these patterns would match. Git is asked in an empty repository."""
+    if not paths or not patterns:
+        return set()
+    with tempfile.TemporaryDirectory() as folder:
+        for name in ("objects", "refs", "info"):
+            os.makedirs(os.path.join(folder, ".git", name))
+        settings = f"[core]\nignoreCase = {any_case}\nexcludesFile = {os.devnull}\n"
+        for name, text in (
+            ("HEAD", "ref: refs/heads/main\n"),
+            ("config", settings),
+            ("info/exclude", "\n".join(patterns)),
+        ):
+            with open(os.path.join(folder, ".git", name), "wb") as file:
+                file.write(text.encode("utf-8", "replace"))
+        asked = os.fsencode("".join(f"./{path}\0" for path in paths))
+        options = ("-z", "--no-index", "--stdin")
+        printed = run(folder, "check-ignore", *options, stdin=asked, isolated=True, variables={"GIT_DIR": ".git"})
+    return {path.removeprefix("./") for path in os.fsdecode(printed).split("\0")[:-1]}
+
+
 def commit_of(project: str, revision: str) -> str | None:
     if revision.startswith("-") or not revision.isprintable():
         return None
@@ -84,8 +199,8 @@ def commit_of(project: str, revision: str) -> str | None:
 
 
 def state(project: str) -> State | None:
-    """None outside a repository. The head is None before the first commit, and the branch when detached."""
-    if not is_repository(project):
+    """None unless git will open a repository. The head is None before the first commit, and the branch if detached."""
+    if not root_of(project):
         return None
     branch = line(project, "symbolic-ref", "--quiet", "HEAD").removeprefix("refs/heads/")
     # Looking into a submodule would run the filters of its own configuration.
@@ -122,10 +237,32 @@ def _filters_off(folder: str) -> list[str]:
     return [f"filter.{name}.{key}" for name in names for key in ("clean=", "smudge=", "process=", "required=false")]
 
 
-def _environment(isolated: bool) -> dict[str, str]:
+def _git(folder: str, settings: list[str]) -> list[str]:
+    options = [word for setting in (*_SETTINGS, *settings) for word in ("-c", setting)]
+    return ["git", "--no-pager", "-C", folder, *options]
+
+
+def _environment(folder: str, *, isolated: bool) -> dict[str, str]:
     kept = {
         name: value
         for name, value in os.environ.items()
         if not name.startswith("GIT_") or (name.startswith(_INHERITED) and not isolated)
     }
-    return {**kept, **_ENVIRONMENT, **(_NO_REPOSITORY_OR_CONFIG if isolated else {})}
+    return {**kept, **_ENVIRONMENT, **(_NO_REPOSITORY_OR_CONFIG if isolated else _callers_repository(folder))}
+
+
+def _callers_repository(folder: str) -> dict[str, str]:
+    """What git told the hook that runs us, such as the index of `git commit -a`. It holds for no other repository."""
+    given = {name: os.environ[name] for name in _OF_THE_CALLERS_REPOSITORY if name in os.environ}
+    if "GIT_DIR" in os.environ and "GIT_WORK_TREE" in os.environ:
+        given |= {name: os.path.abspath(os.environ[name]) for name in ("GIT_DIR", "GIT_WORK_TREE")}
+    return given if given and nearest_checkout(folder) == nearest_checkout(os.getcwd()) else {}
+
+
+def nearest_checkout(folder: str) -> str | None:
+    """The nearest folder that has a `.git`, found without a process."""
+    while not os.path.lexists(os.path.join(folder, ".git")):
+        if folder == os.path.dirname(folder):
+            return None
+        folder = os.path.dirname(folder)
+    return folder

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rebut_referee import limits
+from rebut_referee.core.patches import Hunk, hunk_of
 from rebut_referee.core.target import TargetFile, new_file
 
 _COLOUR = r"\x1b\[[0-9;]*m"
-_HUNK = r"@@ -(\d{1,18})(?:,(\d{1,18}))? \+(\d{1,18})(?:,(\d{1,18}))? @@"
 
 
 class _Side(NamedTuple):
@@ -18,10 +18,9 @@ class _Side(NamedTuple):
     lines: dict[int, str]
 
 
-def sides_of(diff_text: str) -> list[TargetFile]:
+def sides_of(diff_text: str, padding: int = limits.SNAPSHOT_BYTES) -> list[TargetFile]:
     """Lines that no hunk shows are empty, so that line numbers are right. Text that is no diff gives []."""
     files: list[TargetFile] = []
-    padding = limits.SNAPSHOT_BYTES
     for old, new in _read_files(diff_text):
         texts = []
         for side in (old, new):
@@ -29,6 +28,10 @@ def sides_of(diff_text: str) -> list[TargetFile]:
             texts.append(text)
         files += entries(old.path or new.path or "", texts[0], new.path or old.path or "", texts[1])
     return files
+
+
+def without_colour(diff_text: str) -> str:
+    return re.sub(_COLOUR, "", diff_text) if re.search(rf"(?m)^{_COLOUR}@@ ", diff_text) else diff_text
 
 
 def entries(old_path: str, old: str | None, path: str, text: str | None) -> list[TargetFile]:
@@ -43,21 +46,19 @@ def entries(old_path: str, old: str | None, path: str, text: str | None) -> list
 
 def _read_files(diff_text: str) -> list[tuple[_Side, _Side]]:
     files: list[tuple[_Side, _Side]] = []
-    if re.search(rf"(?m)^{_COLOUR}@@ ", diff_text):
-        diff_text = re.sub(_COLOUR, "", diff_text)
-    lines = iter(diff_text.removeprefix("\ufeff").removesuffix("\n").split("\n"))
+    lines = iter(without_colour(diff_text).removeprefix("\ufeff").removesuffix("\n").split("\n"))
     previous = ""
     for line in lines:
         if line.startswith("+++ ") and previous.startswith("--- "):
             old_path, new_path = _without_prefixes(_path(previous), _path(line))
             files.append((_Side(old_path, {}), _Side(new_path, {})))
-        elif files and (header := re.match(_HUNK, line)):
-            _read_hunk([int(number) for number in header.groups("1")], lines, *files[-1])
+        elif files and (header := hunk_of(line)):
+            _read_hunk(header, lines, *files[-1])
         previous = line
     return [(old, new) for old, new in files if (old.path and old.lines) or (new.path and new.lines)]
 
 
-def _read_hunk(header: list[int], lines: Iterator[str], old: _Side, new: _Side) -> None:
+def _read_hunk(header: Hunk, lines: Iterator[str], old: _Side, new: _Side) -> None:
     """Goes by the counts, since a removed line may look like a file's header."""
     old_at, old_count, new_at, new_count = header
     old_end, new_end = old_at + old_count, new_at + new_count

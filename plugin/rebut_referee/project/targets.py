@@ -3,91 +3,140 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Callable
 
-from rebut_referee import limits
 from rebut_referee.core.chance import token
 from rebut_referee.core.data import Json
-from rebut_referee.core.target import UNNAMED, Target, indexed_patches, new_file, new_target
-from rebut_referee.errors import RefusalError
-from rebut_referee.project import files, git
-from rebut_referee.project.arguments import Arguments, Word, joined
-from rebut_referee.project.diffs import freeze_diff
-from rebut_referee.project.named import check_size, frozen_file, of_files, refuse_oversize
+from rebut_referee.core.target import Source, Target, new_file, new_source, new_target
+from rebut_referee.errors import EmptyTargetError, RefusalError
+from rebut_referee.project import files, git, slips
+from rebut_referee.project.arguments import Arguments, Word, joined, read_arguments
+from rebut_referee.project.diffs import find_ends, freeze_diff, matches_nothing
+from rebut_referee.project.earlier import earlier_work
+from rebut_referee.project.named import check_size, freeze_paths, frozen_file, of_files
+from rebut_referee.project.naming import Naming, could_be_target, read_naming, rules_option
 from rebut_referee.project.openspec import freeze_change
-from rebut_referee.project.sides import sides_of
+from rebut_referee.project.piped import freeze_piped
+from rebut_referee.project.surroundings import with_surroundings
 from rebut_referee.project.where import NoTargetError, Where
 from rebut_referee.text import one_line
 
-__all__ = ["NoTargetError", "Where", "freeze", "of_files"]
-
-_LOOKS_LIKE_A_PATH = r"@?(?!\w+://)[\w.~/\\-]*(?:[/\\][\w.-]+|\w)\.[A-Za-z]\w{0,7}"
+__all__ = ["NoTargetError", "Where", "arguments_of", "freeze", "of_files", "rules_commit"]
 
 
-def freeze(rules: Json, arguments: Arguments, where: Where, earlier: Callable[[str, str], str]) -> tuple[Target, str]:
-    """The target, and whatever else the user wrote. `earlier` gives the work of a project's run, for --run."""
+def arguments_of(rules: Json, words: list[Word], where: Where) -> Arguments:
+    """`rules` is a protocol's `arguments`."""
+    return read_arguments(
+        words, rules, lambda text: bool(where.file_named(text)), lambda word: could_be_target(where, word)
+    )
+
+
+def freeze(
+    rules: Json, arguments: Arguments, where: Where, earlier: Callable[[str, str], str] = earlier_work
+) -> tuple[Target, str]:
+    """The target, and the user's question. `earlier` gives the work of a project's run, for --run."""
+    target, question = _freeze(rules, arguments, where, earlier)
+    return with_surroundings(where.project, target), joined(question)
+
+
+def rules_commit(rules: Json, words: list[Word], where: Where) -> str | None:
+    """The commit whose `.rebut/` governs what the words name, or None for the checkout's.
+
+    `rules` may be the change's own work, so they have no say in whether the words name a diff.
+    """
+    options = {name: {"bare": rule.get("bare")} for name, rule in rules["options"].items()}
+    neutral = {"target": ["diff", "files", "text"], "options": options}
+    try:
+        arguments = arguments_of(neutral, words, where)
+        source = read_naming(where, arguments.words, arguments.options, takes_diffs=True).diff
+        if not arguments.words and source is None:
+            source = _the_branch(arguments.options)
+        if source is None or source["rules"] == "checkout" or where.stdin is not None:
+            return None
+        return find_ends(where, source).rules_from
+    except RefusalError:
+        return None  # If the protocol reads the words in the same way, it refuses them too.
+
+
+def _freeze(
+    rules: Json, arguments: Arguments, where: Where, earlier: Callable[[str, str], str]
+) -> tuple[Target, list[Word]]:
     kinds, words, options = rules["target"], arguments.words, arguments.options
     if where.stdin is not None:
-        return _piped(where.stdin, kinds), joined(words)
-    if "diff" in kinds and ("diff" in options or "staged" in options):
-        if options.get("diff") == "" and len(words) == 1 and git.commit_of(where.project, words[0].text):
-            raise RefusalError(f"{words[0].text} is a revision, not a question", f"write --diff={words[0].text}")
-        return freeze_diff(where.project, options.get("diff") or None, staged="staged" in options), joined(words)
+        return _piped(where, where.stdin, kinds), words
     if "run" in kinds and "run" in options:
-        return _text(earlier(where.project, options["run"]), f"run {options['run']}"), joined(words)
+        return _text(earlier(where.project, options["run"]), f"run {options['run']}"), words
     if {"change", "tasks"} & set(kinds) and (change := freeze_change(rules, words, where)):
-        return change, ""
-    return _named(rules, words, where) if words else (_unnamed(rules, where), "")
+        return change, []
+    if words and where.plan and os.path.realpath(where.file_named(joined(words)) or "") == where.plan:
+        return _plan(where.plan), []
+    if {"diff", "files"} & set(kinds):
+        naming = read_naming(where, words, options, takes_diffs="diff" in kinds)
+        if naming.diff:
+            return _diff(where, naming.diff, naming), naming.question
+        if naming.paths and {"file", "files"} & set(kinds):
+            return _paths(where, naming), naming.question
+    return (_file_or_text(rules, words, where) if words else _unnamed(rules, options, where)), []
 
 
-def _named(rules: Json, words: list[Word], where: Where) -> tuple[Target, str]:
+def _diff(where: Where, source: Source, naming: Naming) -> Target:
+    for selector in naming.absent:
+        if matches_nothing(where, source, selector):
+            refusal = slips.missing(where, os.path.relpath(os.path.join(where.project, selector["path"]), where.start))
+            raise RefusalError(f"{refusal.message} in this diff", refusal.hint)
+    return freeze_diff(where, source)
+
+
+def _paths(where: Where, naming: Naming) -> Target:
+    target = freeze_paths(where, naming.paths)
+    if naming.question:
+        target["kind"] = "files"
+    return target
+
+
+def _file_or_text(rules: Json, words: list[Word], where: Where) -> Target:
     kinds, text = rules["target"], joined(words)
-    if (
-        {"file", "files"} & set(kinds)
-        and (whole := where.file_named(text))
-        and (os.path.isfile(whole) or "text" not in kinds or len(words) == 1)
-    ):
-        if where.plan and os.path.realpath(whole) == where.plan:
-            return _unnamed(rules, where), ""
-        return of_files("file", [frozen_file(where, whole)]), ""
-    if "files" in kinds:
-        found = [where.file_named(word.raw.rstrip(",;:?")) for word in words]
-        paths = list(dict.fromkeys(path for path in found if path and os.path.isfile(path)))
-        if len(paths) > limits.TARGET_FILES:
-            raise RefusalError(f"more than {limits.TARGET_FILES} files are named", "review them in parts")
-        others = [word for word, path in zip(words, found) if path not in paths]
-        _refuse_slips(others)
-        if paths:
-            refuse_oversize("what is named", sum(map(os.path.getsize, paths)))
-            frozen = {file["path"]: file for file in (frozen_file(where, path) for path in paths)}
-            return of_files("files", list(frozen.values())), text if others else ""
+    whole = where.file_named(text)
+    if "file" in kinds and whole and (os.path.isfile(whole) or "text" not in kinds or len(words) == 1):
+        return of_files("file", [frozen_file(where, whole)])
     if "text" not in kinds:
-        no_bar = "after_bar" in rules and where.file_named(words[0].raw)
-        hint = "put a | after the file" if no_bar else "give its path from the project's root"
-        raise RefusalError(f"{one_line(text, 200)} does not exist", hint)
-    _refuse_slips(words)
-    return _text(text, one_line(text, 60)), ""
+        if "after_bar" in rules and where.file_named(words[0].raw):
+            raise RefusalError(f"{one_line(text, 200)} does not exist", "put a | after the file")
+        raise slips.missing(where, text, asks=False)
+    if not where.file_named(words[0].raw) and ("file" in kinds or len(words) == 1):
+        slips.refuse_slip(where, words[0].text, alone=len(words) == 1, takes_diffs=False)
+    return _text(text, one_line(text, 60))
 
 
-def _refuse_slips(words: list[Word]) -> None:
-    """A mistyped path or option must not be reviewed as if it were a question."""
-    if words and words[0].raw.startswith("--") and len(words) <= 2:
-        raise RefusalError(f"unknown option {one_line(words[0].raw, 60)}")
-    if words and all(len(word.text) < 300 and re.fullmatch(_LOOKS_LIKE_A_PATH, word.text) for word in words):
-        raise RefusalError(f"{words[0].text} does not exist", "give its path from the project's root")
-
-
-def _unnamed(rules: Json, where: Where) -> Target:
-    if "plan" in rules["target"] and where.plan and os.path.isfile(where.plan):
-        return of_files("plan", [new_file(where.plan, files.read_text(where.plan))])
-    if "nothing" in rules["target"]:
+def _unnamed(rules: Json, options: Json, where: Where) -> Target:
+    kinds = rules["target"]
+    has_plan = where.plan is not None and os.path.isfile(where.plan)
+    if where.plan and has_plan and ("plan" in kinds or ("diff" in kinds and where.plan_mode)):
+        return _plan(where.plan)
+    if "diff" in kinds and git.root_of(where.project):
+        try:
+            return freeze_diff(where, _the_branch(options))
+        except EmptyTargetError as emptiness:
+            if not where.can_ask or emptiness.exit_status != EmptyTargetError.exit_status:
+                raise
+            raise NoTargetError(emptiness.message) from None
+    if "nothing" in kinds:
         target = new_target("nothing", "the conversation")
         target["identity"] = os.urandom(8).hex()
         return target
     raise NoTargetError(
-        "this conversation has no plan, and no file was named" if "plan" in rules["target"] else "nothing was named"
+        "this conversation has no plan, and no file was named" if "plan" in kinds else "nothing was named"
     )
+
+
+def _the_branch(options: Json) -> Source:
+    source = new_source("checkout")
+    source["rules"] = rules_option(options)
+    return source
+
+
+def _plan(path: str) -> Target:
+    return of_files("plan", [new_file(path, files.read_text(path))])
 
 
 def _text(text: str, label: str) -> Target:
@@ -97,15 +146,8 @@ def _text(text: str, label: str) -> Target:
     return target
 
 
-def _piped(text: str, kinds: list[str]) -> Target:
+def _piped(where: Where, text: str, kinds: list[str]) -> Target:
     if not {"text", "diff"} & set(kinds):
         raise RefusalError("this protocol needs a file, not standard input")
     as_text = _text(text, "standard input")
-    sides = sides_of(text)
-    if not sides:
-        return as_text
-    for side in sides:
-        side["context"] = True
-    target = new_target("diff", "the diff on standard input", text=text, files=sides)
-    target["patches"] = indexed_patches([(UNNAMED, UNNAMED, text)])
-    return target
+    return freeze_piped(where.project, text) or as_text

@@ -6,50 +6,62 @@ import difflib
 import os
 import re
 import tempfile
+from typing import NamedTuple
 
 from rebut_referee.project import git
 from rebut_referee.project.versions import Version
 
 
+class Side(NamedTuple):
+    path: str
+    mode: str
+    text: str | None
+
+
 def render(old: Version, new: Version, scratch: str | None = None) -> str:
     """Raises LeftOutError unless both sides are text. Temporary files go under `scratch`."""
-    old_text, new_text = old.text(), new.text()
+    return render_all([(Side(old.path, old.mode, old.text()), Side(new.path, new.mode, new.text()))], scratch)[0]
+
+
+def render_all(pairs: list[tuple[Side, Side]], scratch: str | None = None) -> list[str]:
+    texts = [(old.text or "", new.text or "") for old, new in pairs]
+    try:
+        hunks = _hunks_by_git(texts, scratch)
+    except git.GitMissingError:
+        hunks = [_hunks_by_difflib(*pair) for pair in texts]
+    return [_header(old, new, bool(own)) + own for (old, new), own in zip(pairs, hunks)]
+
+
+def _header(old: Side, new: Side, has_hunks: bool) -> str:
     lines = [f"diff --git {_quoted('a/' + old.path)} {_quoted('b/' + new.path)}"]
-    if old_text is None:
+    if old.text is None:
         lines.append(f"new file mode {new.mode}")
-    elif new_text is None:
+    elif new.text is None:
         lines.append(f"deleted file mode {old.mode}")
     elif old.mode != new.mode:
         lines += [f"old mode {old.mode}", f"new mode {new.mode}"]
     if old.path != new.path:
         lines += [f"rename from {_quoted(old.path)}", f"rename to {_quoted(new.path)}"]
-    hunks = _hunks(old_text or "", new_text or "", scratch)
-    if hunks:
-        lines += [f"--- {_label('a/', old.path, old_text)}", f"+++ {_label('b/', new.path, new_text)}"]
-    return "\n".join(lines) + "\n" + hunks
+    if has_hunks:
+        lines += [f"--- {_label('a/', old.path, old.text)}", f"+++ {_label('b/', new.path, new.text)}"]
+    return "\n".join(lines) + "\n"
 
 
-def _hunks(old: str, new: str, scratch: str | None) -> str:
-    if old == new:
-        return ""
-    if not old or not new:
-        return _hunks_by_difflib(old, new)
-    try:
-        return _hunks_by_git(old, new, scratch)
-    except git.GitMissingError:
-        return _hunks_by_difflib(old, new)
-
-
-def _hunks_by_git(old: str, new: str, scratch: str | None) -> str:
-    """Preferred because difflib takes quadratic time on a long file with many changes."""
+def _hunks_by_git(texts: list[tuple[str, str]], scratch: str | None) -> list[str]:
+    """One process compares two folders of numbered files. difflib takes quadratic time on a long file."""
     with tempfile.TemporaryDirectory(dir=scratch) as folder:
-        for name, text in (("old", old), ("new", new)):
-            with open(os.path.join(folder, name), "wb") as file:
-                file.write(text.encode("utf-8"))
-        options = ("--no-index", "--no-ext-diff", "--no-textconv", "--text", "--unified=3")
-        patch = git.run(folder, "diff", *options, "old", "new", isolated=True)
-    # Git cuts the heading of a hunk by bytes, which may split a character.
-    return patch[patch.index(b"\n@@ ") + 1 :].decode("utf-8", "ignore")
+        for side, name in enumerate(("old", "new")):
+            os.mkdir(os.path.join(folder, name))
+            for number, pair in enumerate(texts):
+                with open(os.path.join(folder, name, str(number)), "wb") as file:
+                    file.write(pair[side].encode("utf-8"))
+        options = ("--no-index", "--no-ext-diff", "--no-textconv", "--no-renames", "--text", "--unified=3")
+        printed = git.run(folder, "diff", *options, "old", "new", isolated=True)
+    hunks = [""] * len(texts)
+    for patch in re.split(rb"(?m)^diff --git a/old/", printed)[1:]:
+        # Git cuts the heading of a hunk by bytes, which may split a character.
+        hunks[int(patch[: patch.index(b" ")])] = patch[patch.index(b"\n@@ ") + 1 :].decode("utf-8", "ignore")
+    return hunks
 
 
 def _hunks_by_difflib(old: str, new: str) -> str:

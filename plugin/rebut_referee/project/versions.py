@@ -8,10 +8,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from rebut_referee import limits
-from rebut_referee.errors import RefusalError
 from rebut_referee.project import git
 
 ABSENT, PLAIN, EXECUTABLE, LINK, REPOSITORY = "000000", "100644", "100755", "120000", "160000"
+_OPENING_BYTES = 8_000
 
 
 class LeftOutError(Exception):
@@ -31,6 +31,8 @@ class Version(NamedTuple):
     mode: str
     data: bytes | None = None
     why_unread: str = f"larger than {limits.FILE_BYTES:,} bytes"
+    opening: bytes = b""
+    """Its first bytes, even if it is too large to read."""
 
     def text(self) -> str | None:
         """None if the file is absent."""
@@ -54,27 +56,36 @@ def printable(path: str) -> str:
     return os.fsencode(path).decode("utf-8", "backslashreplace")
 
 
-def indexed(project: str) -> dict[str, Blob]:
-    entries = (record.partition("\t") for record in git.records(project, "ls-files", "--stage"))
+def indexed(project: str, *pathspecs: str) -> dict[str, Blob]:
+    entries = (record.partition("\t") for record in git.records(project, "ls-files", "--stage", "--", *pathspecs))
     return {path: Blob(*details.split()[:2]) for details, _, path in entries}
 
 
-def modified(project: str) -> list[str]:
-    return git.records(project, "ls-files", "--modified")
+def modified(project: str, *pathspecs: str) -> list[str]:
+    return git.records(project, "ls-files", "--modified", "--", *pathspecs)
 
 
-def untracked(project: str) -> list[str]:
-    return [path.rstrip("/") for path in git.records(project, "ls-files", "--others", "--exclude-standard")]
+def untracked(project: str, *pathspecs: str) -> list[str]:
+    listed = git.records(project, "ls-files", "--others", "--exclude-standard", "--", *pathspecs)
+    return [path.rstrip("/") for path in listed]
 
 
 def stored(folder: str, path: str, blob: Blob) -> Version:
+    with git.Objects(folder) as objects:
+        return stored_in(objects, path, blob)
+
+
+def stored_in(objects: git.Objects, path: str, blob: Blob) -> Version:
     if blob.mode in (ABSENT, REPOSITORY):
         return Version(path, blob.mode)
-    try:
-        fits = int(git.line(folder, "cat-file", "-s", blob.id)) <= limits.FILE_BYTES
-    except RefusalError:
+    data = objects.read(blob.id, limits.FILE_BYTES + 1)
+    if data is None:
         return Version(path, blob.mode, why_unread="not in git's store, as in a partial clone")
-    return Version(path, blob.mode, git.run(folder, "cat-file", "blob", blob.id) if fits else None)
+    return _holding(path, blob.mode, data)
+
+
+def _holding(path: str, mode: str, data: bytes) -> Version:
+    return Version(path, mode, data if len(data) <= limits.FILE_BYTES else None, opening=data[:_OPENING_BYTES])
 
 
 def on_disk(project: str, path: str) -> Version:
@@ -85,22 +96,20 @@ def on_disk(project: str, path: str) -> Version:
         return Version(path, mode)
     try:
         if mode == LINK:
-            return Version(path, mode, os.fsencode(os.readlink(absolute)))
+            return _holding(path, mode, os.fsencode(os.readlink(absolute)))
         with open(absolute, "rb") as file:
             data = file.read(limits.FILE_BYTES + 1)
     except OSError:
         return Version(path, mode, why_unread="unreadable")
-    return Version(path, mode, data if len(data) <= limits.FILE_BYTES else None)
+    return _holding(path, mode, data)
 
 
 class Checkout:
     """Reads the given paths as git would store them, so that a checkout's line ends and modes are no change."""
 
-    def __init__(self, project: str, paths: Iterable[str]) -> None:
-        self._project = project
-        names = os.fsencode("".join(f"{path}\0" for path in paths))
-        fields = git.records(project, "check-attr", "--stdin", "text", "eol", "filter", stdin=names)
-        self._attributes = dict(zip(zip(fields[::3], fields[1::3]), fields[2::3]))
+    def __init__(self, project: str, paths: Iterable[str], objects: git.Objects | None = None) -> None:
+        self._project, self._objects = project, objects
+        self._attributes = git.attributes(project, list(paths), ["text", "eol", "filter"])
         self._filters = git.filter_names(project)
         self._autocrlf = (
             _setting(project, "core.autocrlf") == "input" or _setting(project, "core.autocrlf", "--bool") == "true"
@@ -112,17 +121,21 @@ class Checkout:
 
     def read(self, path: str, known: Blob) -> Version:
         """`known` is what the index holds for the path."""
-        _, mode, data, why_unread = on_disk(self._project, path)
-        if mode in (PLAIN, EXECUTABLE) and not self._has_modes:
-            mode = EXECUTABLE if known.mode == EXECUTABLE else PLAIN
+        version = on_disk(self._project, path)
+        if version.mode in (PLAIN, EXECUTABLE) and not self._has_modes:
+            version = version._replace(mode=EXECUTABLE if known.mode == EXECUTABLE else PLAIN)
+        data = version.data
         if data and b"\r\n" in data and b"\0" not in data and self._converts_line_ends(path, known):
-            data = data.replace(b"\r\n", b"\n")
-        return Version(path, mode, data, why_unread)
+            return _holding(path, version.mode, data.replace(b"\r\n", b"\n"))
+        return version
 
     def _converts_line_ends(self, path: str, known: Blob) -> bool:
         text = self._attributes[path, "text"]
         wanted = text in ("set", "auto") or self._attributes[path, "eol"] in ("lf", "crlf") or self._autocrlf
-        return wanted and text != "unset" and b"\r\n" not in (stored(self._project, path, known).data or b"")
+        if not wanted or text == "unset":
+            return False
+        before = stored_in(self._objects, path, known) if self._objects else stored(self._project, path, known)
+        return b"\r\n" not in (before.data or b"")
 
 
 def _setting(project: str, name: str, *options: str) -> str:

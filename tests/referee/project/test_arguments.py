@@ -81,9 +81,9 @@ def test_a_check_command_arrives_intact(opening, typed, command):
 
 
 def test_files_and_a_question_are_both_kept(opening):
-    opened = opening(f"/council Does calc.py agree with {PLAN_PATH}? --mode propose")
+    opened = opening(f"/council calc.py {PLAN_PATH} Do they agree? --mode propose")
     assert opened["target"]["paths"] == ["calc.py", PLAN_PATH]
-    assert (opened["args"]["words"], opened["authority"]) == (f"Does calc.py agree with {PLAN_PATH}?", "propose")
+    assert (opened["args"]["words"], opened["authority"]) == ("Do they agree?", "propose")
 
 
 @pytest.mark.parametrize(

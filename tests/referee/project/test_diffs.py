@@ -4,10 +4,12 @@ import shutil
 import pytest
 
 from rebut_referee import limits
+from rebut_referee.core.target import new_source
 from rebut_referee.errors import EmptyTargetError, RefusalError
-from rebut_referee.project import git
-from rebut_referee.project.diffs import freeze_diff
+from rebut_referee.project import diffs, git
+from rebut_referee.project.where import Where
 from tests.support.repos import Repo, make_repo
+from tests.support.targets import clone, reasons, unreviewed
 
 PATCH = "diff --git a/a.txt b/a.txt\n--- a/a.txt\n+++ b/a.txt\n@@ -1,2 +1,2 @@\n one\n-two\n+2\n"
 
@@ -25,13 +27,8 @@ def sides(frozen):
     return [{name: file[name] for name in ("path", "text", "old")} for file in frozen["files"]]
 
 
-def reasons(frozen):
-    return {entry["path"]: entry["why"] for entry in frozen["left_out"]}
-
-
-def clone(repo, folder, *options):
-    repo.git("clone", *options, f"file://{repo.path}", str(folder))
-    return Repo(folder)
+def freeze_diff(project, base=None, staged=False):
+    return diffs.freeze_diff(Where(project, project), new_source("index" if staged else "checkout", base=base))
 
 
 def test_the_default_is_all_work_since_the_merge_base(repo):
@@ -42,22 +39,22 @@ def test_the_default_is_all_work_since_the_merge_base(repo):
     repo.write({"0.txt": "new\n", "x.log": "ignored\n"})
     frozen = freeze_diff(repo.path)
     added = "diff --git a/0.txt b/0.txt\nnew file mode 100644\n--- /dev/null\n+++ b/0.txt\n@@ -0,0 +1 @@\n+new\n"
-    assert frozen["text"] == PATCH + added
+    assert frozen["text"] == added + PATCH
     assert sides(frozen) == [
-        {"path": "a.txt", "text": "one\n2\n", "old": "one\ntwo\n"},
         {"path": "0.txt", "text": "new\n", "old": None},
+        {"path": "a.txt", "text": "one\n2\n", "old": "one\ntwo\n"},
     ]
     assert (frozen["base"], frozen["head"], frozen["left_out"]) == (base, head, [])
 
 
-def test_the_remotes_default_branch_comes_first_and_head_last(repo, tmp_path):
+def test_the_remotes_default_branch_comes_first(repo, tmp_path):
     repo.git("branch", "--move", "trunk")
     copy = clone(repo, tmp_path / "copy")
     copy.commit({"a.txt": "one\n2\n"})
     copy.git("branch", "main")
     repo.write({"a.txt": "x\n"})
     assert freeze_diff(copy.path)["label"] == "the diff against origin/trunk"
-    assert freeze_diff(repo.path)["label"] == "the diff against HEAD"
+    assert freeze_diff(repo.path)["label"] == "the diff against trunk"
 
 
 def test_a_named_base_is_used(repo):
@@ -82,19 +79,12 @@ def test_a_linked_worktree_gives_its_own_diff(repo, tmp_path):
     assert freeze_diff(linked.path)["text"] == PATCH
 
 
-def test_a_subfolder_sees_only_itself(repo):
-    repo.write({"a.txt": "x\n", "app/staged": "x\n", "top": "x\n"})
-    repo.git("add", ".")
-    repo.write({"app/b.txt": "x\n", "app/new": "x\n"})
-    assert paths(freeze_diff(f"{repo.path}/app")) == ["b.txt", "staged", "new"]
-
-
 def test_before_the_first_commit_everything_is_new(tmp_path):
     repo = make_repo(tmp_path)
     repo.write({"a": "a\n", "b": "b\n"})
     repo.git("add", "b")
     frozen = freeze_diff(repo.path)
-    assert (paths(frozen), frozen["base"], frozen["head"]) == (["b", "a"], None, None)
+    assert (paths(frozen), frozen["base"], frozen["head"]) == (["a", "b"], None, None)
     assert paths(freeze_diff(repo.path, staged=True)) == ["b"]
 
 
@@ -106,7 +96,7 @@ def test_a_rename_is_found_under_both_paths(repo):
         {"path": "a.txt", "text": None, "old": "one\ntwo\n"},
     ]
     repo.write({"a.txt": "again\n"})
-    assert sides(freeze_diff(repo.path))[1] == {"path": "a.txt", "text": "again\n", "old": "one\ntwo\n"}
+    assert sides(freeze_diff(repo.path))[0] == {"path": "a.txt", "text": "again\n", "old": "one\ntwo\n"}
 
 
 def test_git_can_apply_the_diff_whatever_the_names_and_line_ends(repo, tmp_path):
@@ -180,10 +170,13 @@ def test_a_folder_that_became_a_link_is_not_followed(repo, tmp_path):
     Repo(tmp_path / "outside").write({"b.txt": "private\n"})
     shutil.rmtree(repo.root / "app")
     (repo.root / "app").symlink_to(tmp_path / "outside")
-    assert sides(freeze_diff(repo.path)) == [{"path": "app/b.txt", "text": None, "old": "bee\n"}]
+    assert sides(freeze_diff(repo.path)) == [
+        {"path": "app", "text": str(tmp_path / "outside"), "old": None},
+        {"path": "app/b.txt", "text": None, "old": "bee\n"},
+    ]
 
 
-def test_what_is_not_plain_text_is_left_out_and_listed(repo):
+def test_text_is_read_whatever_its_bytes_and_the_rest_is_listed(repo):
     module = make_repo(repo.root / "module", {"m": "m"})
     repo.commit({".gitattributes": "*.enc filter=crypt\n"})
     module.commit({"m": "moved"})
@@ -193,46 +186,63 @@ def test_what_is_not_plain_text_is_left_out_and_listed(repo):
     (repo.root / "link").symlink_to("a.txt")
     os.mkfifo(repo.root / "pipe")
     frozen = freeze_diff(repo.path)
-    assert frozen["text"] == PATCH
+    assert paths(frozen) == ["a.txt", "latin", "link"]
+    assert unreviewed(frozen) == ["huge", "key.enc", "module", "nested"]
     assert reasons(frozen) == {
         "module": "a submodule or nested repository",
         "nested": "a submodule or nested repository",
         "huge": "larger than 2,000,000 bytes",
         "key.enc": "needs a git filter, which rebut does not run",
-        "latin": "not UTF-8",
-        "link": "a symbolic link",
         "png": "binary",
     }
 
 
-def test_past_the_file_limit_tracked_changes_stay_and_the_list_is_bounded(repo):
-    repo.write({"app/b.txt": "x\n", **{f"{number:03}": "x\n" for number in range(300)}})
+def test_a_lock_file_or_many_files_never_push_source_out(repo):
+    names = [f"src/{number:03}.py" for number in range(300)]
+    repo.write({"package-lock.json": '"a": "b",\n' * 40_000, **dict.fromkeys(names, "x\n")})
     frozen = freeze_diff(repo.path)
-    assert paths(frozen) == ["app/b.txt", *(f"{number:03}" for number in range(199))]
-    assert len(frozen["left_out"]) == 51
-    assert frozen["left_out"][-1] == {"path": "and 51 more", "why": "past the limit of 200 files", "unreviewed": True}
+    assert paths(frozen) == names
+    assert frozen["left_out"] == [{"path": "package-lock.json", "why": "a lock file", "unreviewed": False}]
 
 
-def test_past_the_byte_limits_smaller_files_still_fit(repo):
-    long = "".join(f"line {number}\n" for number in range(130_000))
-    repo.commit({"1": long, "2": long})
-    repo.write({"1": long + "x\n", "2": long + "x\n", "3": "x" * limits.DIFF_BYTES, "4": "x\n"})
-    frozen = freeze_diff(repo.path)
-    assert paths(frozen) == ["1", "4"]
-    assert reasons(frozen) == {
-        "2": "past the limit of 4,000,000 bytes of files",
-        "3": "past the limit of 400,000 bytes of diff",
-    }
+@pytest.mark.parametrize(
+    ("limit", "message"),
+    [
+        ("TARGET_FILES", "more than 2 files to read"),
+        ("TARGET_BYTES", "larger than 2 bytes"),
+        ("CHANGED_PATHS", "more than 2 paths"),
+    ],
+)
+def test_past_a_limit_the_diff_is_refused_whole(repo, monkeypatch, limit, message):
+    monkeypatch.setattr(limits, limit, 2)
+    repo.write(dict.fromkeys("xyz", "x\n"))
+    with pytest.raises(RefusalError, match=message):
+        freeze_diff(repo.path)
+
+
+def test_past_the_room_for_whole_files_the_lines_of_the_hunks_keep_their_places(repo, monkeypatch):
+    repo.commit({"long": "1\n2\n3\n4\n5\n"})
+    repo.write({"long": "1\n2\n3\n4\n5\n6\n"})
+    monkeypatch.setattr(limits, "SIDES_CHARACTERS", 2)
+    assert sides(freeze_diff(repo.path)) == [{"path": "long", "text": "\n\n3\n4\n5\n6\n", "old": "\n\n3\n4\n5\n"}]
+
+
+def test_uncommitted_work_in_a_submodule_is_unreviewed(repo):
+    module = make_repo(repo.root / "module", {"m": "m"})
+    repo.commit()
+    module.write({"m": "edited"})
+    repo.write({"a.txt": "x\n"})
+    assert unreviewed(freeze_diff(repo.path)) == ["module"]
 
 
 def test_an_empty_diff_is_no_target(repo):
     repo.write({"a.txt": "one\ntwo\n"})
-    with pytest.raises(EmptyTargetError, match="nothing has changed since main"):
+    with pytest.raises(EmptyTargetError, match="nothing has changed in the diff against main"):
         freeze_diff(repo.path)
     with pytest.raises(EmptyTargetError, match="nothing is staged"):
         freeze_diff(repo.path, staged=True)
     repo.write({"png": b"\0"})
-    with pytest.raises(EmptyTargetError, match=r"every changed file was left out: 'png' \(binary\)"):
+    with pytest.raises(EmptyTargetError, match=r"is skipped:\n  png \(binary\)"):
         freeze_diff(repo.path)
 
 

@@ -2,11 +2,11 @@ import os
 
 import pytest
 
-from rebut_referee.project.diffs import freeze_diff
 from rebut_referee.project.drift import changed_since
 from rebut_referee.project.named import frozen_file, of_files
 from rebut_referee.project.where import Where
 from tests.support.repos import make_repo
+from tests.support.targets import frozen
 
 
 @pytest.fixture
@@ -24,7 +24,7 @@ def test_a_file_drifts_unless_the_referee_wrote_it(repo):
 
 def test_a_diff_drifts_by_a_file_that_changed_joined_or_left(repo):
     repo.write({"a.txt": "x\n", "b.txt": "y\n", "same": "z\n"})
-    target = freeze_diff(repo.path)
+    target = frozen(repo)
     repo.commit()
     assert changed_since(repo.path, target, {}) == []
     repo.write({"a.txt": "xx\n", "b.txt": "bee\n", "c.txt": "new\n", "openspec/changes/x/journal.jsonl": "{}\n"})
@@ -34,14 +34,14 @@ def test_a_diff_drifts_by_a_file_that_changed_joined_or_left(repo):
 def test_an_untouched_crlf_checkout_has_not_drifted(repo):
     repo.git("config", "core.autocrlf", "true")
     repo.write({"a.txt": "one\r\n2\r\n"})
-    assert changed_since(repo.path, freeze_diff(repo.path), {}) == []
+    assert changed_since(repo.path, frozen(repo), {}) == []
 
 
 def test_a_partly_staged_file_drifts_only_with_the_index(repo):
     repo.write({"a.txt": "staged\n"})
     repo.git("add", ".")
     repo.write({"a.txt": "staged\nand more\n"})
-    target = freeze_diff(repo.path, staged=True)
+    target = frozen(repo, "--staged")
     assert changed_since(repo.path, target, {}) == []
     repo.git("add", ".")
     assert changed_since(repo.path, target, {}) == ["a.txt"]
@@ -49,7 +49,7 @@ def test_a_partly_staged_file_drifts_only_with_the_index(repo):
 
 def test_the_file_that_takes_our_output_is_no_drift(repo):
     repo.write({"a.txt": "x\n"})
-    target, saved = freeze_diff(repo.path), os.dup(1)
+    target, saved = frozen(repo), os.dup(1)
     with open(repo.root / "review.md", "wb") as output:
         os.dup2(output.fileno(), 1)
         try:

@@ -3,8 +3,9 @@ import os
 import pytest
 
 from rebut_referee.errors import RefusalError
-from rebut_referee.project import diffs, git, tree
+from rebut_referee.project import git, tree
 from tests.support.repos import Repo, make_repo
+from tests.support.targets import frozen
 
 
 @pytest.fixture
@@ -90,7 +91,7 @@ def test_no_program_that_a_repository_names_is_run(repo, tmp_path, key, where):
     repo.write({"a.txt": "changed\n"})
 
     assert git.state(repo.path)["dirty"]
-    assert "+changed\n" in diffs.freeze_diff(repo.path)["text"]
+    assert "+changed\n" in frozen(repo)["text"]
     assert "+new\n" in tree.compare(repo.path, scratch, before, tree.snapshot(repo.path, scratch, []))["diff"]
     assert not marker.exists()
 

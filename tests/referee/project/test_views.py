@@ -6,9 +6,9 @@ from rebut_referee import limits
 from rebut_referee.core.target import new_file, new_target
 from rebut_referee.core.target_exhibit import target_exhibit
 from rebut_referee.core.views import Span, around, deal, fits, unseen, whole
-from rebut_referee.project.diffs import freeze_diff
 from rebut_referee.project.named import of_files
 from tests.support.repos import make_repo
+from tests.support.targets import frozen
 
 
 def lines(name, count):
@@ -20,7 +20,7 @@ def diff(tmp_path):
     repo = make_repo(tmp_path / "repo", {"README": "x\n"})
     sizes = {"api/a.py": 40, "api/b.py": 40, "big.py": 1000, "web/c.js": 50, "web/d.js": 40}
     repo.write({name: lines(name, size) for name, size in sizes.items()})
-    return freeze_diff(repo.path)
+    return frozen(repo)
 
 
 def test_neighbours_stay_together_and_each_line_is_in_one_brief(diff):
