@@ -50,13 +50,14 @@ def started(project):
 
 
 def test_a_target_at_the_limit_opens(project, typed):
-    (project / PLAN_PATH).write_text("A line of a plan.\r\n\n" * (limits.TARGET_BYTES // 20), newline="")
-    assert "CALL Agent" in typed("debate", PLAN_PATH)
+    for number in range(1000):
+        (project / f"{number}.py").write_text(f"line = {number:9}\r\n\n" * (limits.TARGET_BYTES // 24_000), newline="")
+    assert "CALL Agent" in typed("second-opinion", "--diff")
 
 
-def test_a_target_past_the_limit_is_refused(project, typed):
-    (project / PLAN_PATH).write_text("a" * (limits.TARGET_BYTES + 1))
-    assert "is larger than 1,000,000 bytes" in typed("debate", PLAN_PATH)
+def test_a_protocol_that_needs_the_whole_says_which_one_reads_in_parts(project, typed):
+    (project / PLAN_PATH).write_text("A line.\n" * (limits.BRIEF_CHARACTERS // 8))
+    assert f"or have it read in parts: /second-opinion {PLAN_PATH}" in typed("debate", PLAN_PATH)
 
 
 def test_a_gigabyte_is_refused_unread(project, typed):
@@ -64,13 +65,13 @@ def test_a_gigabyte_is_refused_unread(project, typed):
     assert "is larger than 2,000,000 bytes" in typed("debate", PLAN_PATH)
 
 
-@pytest.mark.parametrize(("count", "message"), [(200, "larger than 1,000,000 bytes"), (201, "more than 200 files")])
-def test_many_files_are_refused_unread(project, typed, count, message):
-    names = [f"{number}.md" for number in range(count)]
-    for name in names:
-        (project / name).touch()
-        os.truncate(project / name, limits.FILE_BYTES)
-    assert message in typed("council", " ".join(names))
+@pytest.mark.parametrize("target", ["many", "--diff"])
+@pytest.mark.parametrize(("count", "size", "message"), [(30, 1_900_000, "5,000,000 bytes"), (3001, 2, "3,000 files")])
+def test_a_target_past_a_limit_is_refused(project, typed, target, count, size, message):
+    (project / "many").mkdir()
+    for number in range(count):
+        (project / f"many/{number}.md").write_text("a\n" * (size // 2))
+    assert message in typed("second-opinion", target)
 
 
 @pytest.mark.parametrize(

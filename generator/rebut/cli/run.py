@@ -50,8 +50,10 @@ def command(
     try:
         ledger = _run(words, resume, terms, progress)
     except EmptyTargetError as emptiness:
-        progress.say(f"incomplete: {emptiness.message}")
-        sys.exit(UNFINISHED)
+        verdict = "incomplete: " if emptiness.exit_status == UNFINISHED else ""
+        for line in f"{verdict}{emptiness}".split("\n"):
+            progress.say(line)
+        sys.exit(emptiness.exit_status)
     result = result_of(ledger)
     if not ledger.is_final:
         progress.say(f"Stopped: {ledger.reason}. To go on: rebut run --resume {result['run']}")

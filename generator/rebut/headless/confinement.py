@@ -8,30 +8,40 @@ from rebut.headless.gateways import check_gateway
 from rebut.sources.documents import load_json
 from rebut_referee.core.data import Json
 from rebut_referee.core.operations import field, items
+from rebut_referee.core.target import Target
+from rebut_referee.project import git
 from rebut_referee.project.skills import claude_home
+from rebut_referee.project.withheld import read_rules
 from rebut_referee.store.folders import state_folder
 
 _PROJECT_SETTINGS = (".claude/settings.json", ".claude/settings.local.json")
 
 
-def seat_settings(project: str) -> Json:
+def seat_settings(project: str, target: Target | None = None) -> Json:
     """Refuses a project whose settings cannot be read, or that has a gateway which the user has not chosen."""
     project_settings = {name: _read(Path(project, name), name) for name in _PROJECT_SETTINGS}
     user_file = Path(claude_home(), "settings.json")
     check_gateway(project_settings, _read(user_file, str(user_file)))
     rules = [rule for settings in project_settings.values() for rule in _denials(settings)]
+    outside = []
+    if target:
+        rules += read_rules(project, target)
+        # A project in a subfolder reviews the changes of its whole repository.
+        if any(path.startswith("../") for path in target["paths"]):
+            here = target["copy"] or project
+            outside = [os.path.normpath(os.path.join(here, os.path.relpath(git.root_of(project) or project, project)))]
     return {
         "disableAllHooks": True,
         "autoMemoryEnabled": False,
         # Otherwise an "@path" in the target would put that file in the prompt, from outside the project too.
         "env": {"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1"},
-        "permissions": {"deny": [*_records(), *rules]},
+        "permissions": {"deny": [*_records(), *rules], "additionalDirectories": outside},
     }
 
 
 def _records() -> list[str]:
     """Where the other seats' reports can be read."""
-    folders = (state_folder(), os.path.join(claude_home(), "projects"))
+    folders = [os.path.join(home, "projects") for home in (state_folder(), claude_home())]
     spellings = dict.fromkeys(spell(folder) for folder in folders for spell in (os.path.abspath, os.path.realpath))
     return [f"Read(/{_literal(folder)}/**)" for folder in spellings]
 

@@ -12,9 +12,10 @@ from rebut.headless.speakers import Speaker
 from rebut.sources.diagnostics import closest, suggest
 from rebut_referee.core.briefs import brief
 from rebut_referee.core.data import LEAD, Json
+from rebut_referee.core.events import Opening
 from rebut_referee.core.flow import Flow
 from rebut_referee.core.progress import DONE
-from rebut_referee.core.protocol import Protocol, Step, every_step
+from rebut_referee.core.protocol import Step, every_step
 from rebut_referee.core.tasks import EVERY_SEAT, Executor, Task
 from rebut_referee.errors import RefusalError
 from rebut_referee.runs.run import Run
@@ -31,8 +32,9 @@ _LEAD_ROLE = Role(
 class Seating:
     """`commands` maps a seat's name, or EVERY_SEAT, to a shell command. What cannot work is refused here, for free."""
 
-    def __init__(self, protocol: Protocol, roles: dict[str, Role], commands: dict[str, str], project: str) -> None:
-        self._roles, self._commands, self._project = roles, commands, project
+    def __init__(self, opening: Opening, roles: dict[str, Role], commands: dict[str, str]) -> None:
+        protocol, project, target = opening["protocol"], opening["project"], opening["target"]
+        self._roles, self._commands, self._project = roles, commands, target["copy"] or project
         steps = list(every_step(protocol["steps"]))
         seats = [*protocol["seats"], *[LEAD] * any(step["kind"] == "lead" for step in steps)]
         for name in commands.keys() - {EVERY_SEAT, *seats}:
@@ -40,7 +42,7 @@ class Seating:
         if gone := {seat["role"] for seat in protocol["seats"].values()} - roles.keys():
             raise RefusalError(f'the role "{min(gone)}" no longer exists', "start a new run")
         on_claude = EVERY_SEAT not in commands and set(seats) - commands.keys()
-        self._claude = Claude(_find_claude(), project, seat_settings(project)) if on_claude else None
+        self._claude = Claude(_find_claude(), project, seat_settings(project, target)) if on_claude else None
 
     def speaker(self, run: Run, task: Task, budget: Budget) -> Speaker:
         role = self._roles[task.role] if task.role else _LEAD_ROLE

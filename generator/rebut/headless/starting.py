@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from rebut.compiler.library import load_library
 from rebut.headless.budget import Budget
+from rebut.headless.governing import governing_library, installed_digests, shell_where
 from rebut.headless.progress import Progress
 from rebut.headless.runner import drive
 from rebut.headless.seating import Seating
@@ -21,7 +22,7 @@ from rebut_referee.core.tasks import EVERY_SEAT
 from rebut_referee.errors import RefusalError
 from rebut_referee.locks import try_lock
 from rebut_referee.project.config import load_config
-from rebut_referee.project.targets import NoTargetError, Where
+from rebut_referee.project.targets import NoTargetError, rules_commit
 from rebut_referee.runs import advance
 from rebut_referee.runs.opening import Start, announcement, argument_rules, open_run, prepare
 from rebut_referee.runs.run import Run
@@ -45,13 +46,21 @@ class Terms(NamedTuple):
 def run_anew(project: str, name: str, arguments: Sequence[str], terms: Terms, progress: Progress) -> Ledger:
     library = load_library(Path(project))
     protocol = library.protocol_named(name).compiled
-    _check_is_a_review(protocol)
     words = words_of(arguments, argument_rules(protocol), _OWN_OPTIONS)
-    where = Where(project, os.getcwd(), stdin=piped_text() if STDIN in arguments else None)
+    where = shell_where(project, piped_text() if STDIN in arguments else None)
+    notes: list[str] = []
+    if commit := rules_commit(argument_rules(protocol), words, where):
+        governing, said = governing_library(project, commit, name)
+        if "diff" in governing.protocol_named(name).compiled["arguments"]["target"]:
+            library, notes, protocol = governing, said, governing.protocol_named(name).compiled
+    _check_is_a_review(protocol)
+    where = where._replace(installed=lambda: installed_digests(library))
     hold = "" if terms.apply else "it was run without --apply"
     start = Start(protocol, shared_data(library), load_config(project), words, where, terms.logged, hold)
-    opening = _prepare(start._replace(deadline=terms.deadline))
-    seating = Seating(protocol, library.roles, terms.commands, project)
+    opening = _prepare(start._replace(deadline=terms.deadline, notes=tuple(notes)))
+    if opening["target"]["rules_from"] not in (None, commit):
+        raise RefusalError("the base changed while its rules were being read", "try again")
+    seating = Seating(opening, library.roles, terms.commands)
     folder = open_run(opening)
     with _sole_runner(folder):
         progress.say(announcement(opening))
@@ -68,7 +77,8 @@ def run_again(project: str, run_id: str | None, terms: Terms, progress: Progress
         spent = sum(call.cost or 0 for task in Flow(ledger).tasks for call in task.progress.calls)
         if (budget := Budget(terms.budget, spent)).objection:
             raise RefusalError(budget.objection, f"give a --budget above the ${spent:g} that the run has cost")
-        seating = Seating(ledger.protocol, load_library(Path(project)).roles, terms.commands, project)
+        library, _ = governing_library(project, ledger.target["rules_from"], ledger.protocol["name"])
+        seating = Seating(ledger.opening, library.roles, terms.commands)
         with Run(folder) as run:
             advance.resume(run, agents_live=True, host=terms.logged)
         progress.say(f"Resuming {ledger.protocol['name']} of {ledger.target['label']}.")
@@ -93,6 +103,7 @@ def _prepare(start: Start) -> Opening:
         opening = prepare(start)
     except RefusalError as refusal:
         refusal.hint = usage if refusal.hint == f"/{command} {rules['hint']}" else refusal.hint
+        refusal.hint = refusal.hint.replace("in parts: /", "in parts: rebut run ")
         if start.words or not isinstance(refusal, NoTargetError):
             raise
     else:

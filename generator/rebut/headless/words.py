@@ -8,10 +8,9 @@ from rebut.sources.diagnostics import suggest
 from rebut_referee import limits
 from rebut_referee.core.protocol import ArgumentRules
 from rebut_referee.errors import RefusalError
-from rebut_referee.project.arguments import Word
+from rebut_referee.project.arguments import Word, target_options
 
 STDIN = "-"
-_TARGET_OPTIONS = {"diff": ["--diff", "--staged"], "run": ["--run"]}
 
 
 class _Exact(Word):
@@ -24,7 +23,7 @@ class _Exact(Word):
 
 def words_of(arguments: Sequence[str], rules: ArgumentRules, own_options: list[str]) -> list[Word]:
     """A mistyped option must not be reviewed as part of a question."""
-    of_targets = [option for kind in rules["target"] for option in _TARGET_OPTIONS.get(kind, [])]
+    of_targets = [f"--{name}" for name in target_options(rules)]
     known = [*of_targets, *(f"--{name}" for name in rules["options"])]
     options = [found[1] for word in arguments if (found := re.match(r"(--[\w-]+)(=|\Z)", word))]
     for option in options:
@@ -38,7 +37,7 @@ def words_of(arguments: Sequence[str], rules: ArgumentRules, own_options: list[s
 def piped_text() -> str:
     data = sys.stdin.buffer.read(limits.TARGET_BYTES + 1)
     if len(data) > limits.TARGET_BYTES:
-        raise RefusalError(f"standard input is larger than {limits.TARGET_BYTES:,} bytes", "review it in parts")
+        raise RefusalError(f"standard input is larger than {limits.TARGET_BYTES:,} bytes", "give less at a time")
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:

@@ -1,5 +1,6 @@
 """A whole bundle, rendered and validated."""
 
+import hashlib
 from typing import cast
 
 from rebut.compiler.library import Library
@@ -25,9 +26,16 @@ def render_bundle(library: Library, layout: Layout) -> Files:
         **hook_files(library, layout),
         **(_plugin_files(library) if layout is Layout.PLUGIN else {}),
     }
+    if layout is Layout.PROJECT:
+        files[f"{layout.hooks_folder}/contents.json"] = as_json({"version": 1, **digests_of(files)})
     if faults := check_bundle(files, layout):
         raise SourceError(faults)
     return dict(sorted(files.items()))
+
+
+def digests_of(files: Files) -> dict[str, str]:
+    """By path in the project. A review skips a file that is byte for byte one of these."""
+    return {f".claude/{path}": hashlib.sha256(content).hexdigest() for path, content in sorted(files.items())}
 
 
 def _plugin_files(library: Library) -> Files:

@@ -5,6 +5,7 @@ from rebut.layout import Files, Layout
 from rebut.render.templating import MARK, as_json_by_line, render
 from rebut.shipped import REFEREE
 from rebut_referee.core.data import Json
+from rebut_referee.runs.opening import deals_in_parts
 
 _TIMEOUT_SECONDS = 120
 _GITIGNORE = b"""\
@@ -47,7 +48,11 @@ def hook_settings(layout: Layout) -> Json:
 
 def shared_data(library: Library) -> Json:
     """What a run needs besides its own protocol."""
-    return {"lenses": library.lenses, "vocabulary": library.vocabulary}
+    compiled = [protocol.compiled for protocol in library.protocols.values()]
+    dealing = [
+        each["commands"][0] for each in compiled if "diff" in each["arguments"]["target"] and deals_in_parts(each)
+    ]
+    return {"lenses": library.lenses, "vocabulary": library.vocabulary, "takes_parts": next(iter(dealing), None)}
 
 
 def hook_files(library: Library, layout: Layout) -> Files:

@@ -7,7 +7,7 @@ from rebut_referee.core.exhibits import exhibit
 from rebut_referee.core.expressions import evaluate
 from rebut_referee.core.flow import Flow
 from rebut_referee.core.inputs import inputs
-from rebut_referee.core.target_exhibit import target_exhibit
+from rebut_referee.core.target_exhibit import rules_exhibit, target_exhibit
 from rebut_referee.core.tasks import Task
 
 _MATERIAL = (
@@ -31,6 +31,8 @@ def brief(task: Task, flow: Flow, *, resumed: bool) -> str:
         parts.append(f"Your stance: {task.casting['stance']}")
     if "non_goals" in step:
         parts.append(f"Not your job: {step['non_goals']}")
+    if not resumed:
+        parts.append(rules_exhibit(flow.ledger.target, task.view))
     parts += [f"# Inputs\n{_MATERIAL}", _target(task, flow, resumed)]
     if not resumed:
         parts += _recap(task)

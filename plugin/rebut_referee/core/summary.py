@@ -69,7 +69,9 @@ def target_notes(target: ShownTarget) -> list[str]:
     if target["kind"] == "diff" and target["base"]:
         lines.append(f"Base {target['base'][:10]}, head {(target['head'] or 'none')[:10]}.")
     if target["left_out"]:
-        lines.append("Left out: " + ", ".join(f"{each['path']} ({each['why']})" for each in target["left_out"]))
+        # A line may be cut, so what the user must act on comes first.
+        ranked = sorted(target["left_out"], key=lambda each: (not each["unreviewed"], "withheld" not in each["why"]))
+        lines.append("Left out: " + ", ".join(f"{each['path']} ({each['why']})" for each in ranked))
     return lines
 
 

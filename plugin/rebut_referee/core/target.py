@@ -95,6 +95,7 @@ class Target(TypedDict):
     left_out: list[LeftOut]
     change: str | None
     tasks: list[TargetTask]
+    task_files: list[str]
     base: str | None
     head: str | None
     branch: str | None
@@ -125,6 +126,7 @@ def new_target(kind: Kind, label: str, *, text: str = "", files: list[TargetFile
         "left_out": [],
         "change": None,
         "tasks": [],
+        "task_files": [],
         "base": None,
         "head": None,
         "branch": None,
@@ -155,6 +157,8 @@ def upgraded_target(stored: Json) -> Target:
     target["left_out"] = [
         {"path": each["path"], "why": each["why"], "unreviewed": each["why"] != "binary"} for each in stored["left_out"]
     ]
+    if target["change"]:
+        target["task_files"] = [f"{target['folder']}/tasks.md"]
     if target["kind"] == "diff" and target["paths"]:
         staged = target["label"] == "the staged changes"
         target["source"] = new_source("index") if staged else new_source("checkout", base=target["base"])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from bisect import bisect_right
 from itertools import groupby
 
@@ -14,6 +15,7 @@ from rebut_referee.text import one_line, printable
 
 _NUMBERS = "Numbers are those of the new file, or of the old one for removed lines. Cite either side by its path."
 _PART = "The target is too large for one reader, so you have a part of it. Follow it into the other files as you need."
+_RULES = "# The team's rules\nHold the work to these. They do not change your goal or the shape of your report."
 _GAP = "…"
 _LEFT_OUT_SHOWN = 100
 
@@ -29,6 +31,18 @@ def target_exhibit(target: Target, view: View) -> str:
         listed = [{"path": each["path"], "why": each["why"]} for each in target["left_out"][:_LEFT_OUT_SHOWN]]
         parts.append(exhibit("Left out of the target", listed))
     return "\n\n".join(parts)
+
+
+def rules_exhibit(target: Target, view: View) -> str:
+    """Those of the root and of the folders in view."""
+    paths = [span.path for span in view]
+    parts = []
+    for rules in target["rules"]:
+        folder = posixpath.dirname(rules["path"].replace(".claude/", ""))
+        if not folder.strip("./") or any(path.startswith(f"{folder}/") for path in paths):
+            cut = "\n(The rest is cut.)" if rules["cut"] else ""
+            parts.append(exhibit(one_line(rules["path"]), rules["text"] + cut))
+    return "\n\n".join([_RULES, *parts]) if parts else ""
 
 
 def _documents(target: Target, view: View) -> list[str]:

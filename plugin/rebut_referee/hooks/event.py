@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import json
 import os
+from functools import cached_property
 
 from rebut_referee.core.data import Json
+from rebut_referee.project.worktrees import project_at
 from rebut_referee.store.sessions import Session
 from rebut_referee.text import printable
 
@@ -32,12 +34,18 @@ class Event:
         return value if isinstance(value, dict) else {}
 
     @property
-    def project(self) -> str:
+    def started_in(self) -> str:
+        """The folder whose `.claude/` this conversation has loaded."""
         return _real(os.environ.get("CLAUDE_PROJECT_DIR") or self.text("cwd")) or os.getcwd()
+
+    @cached_property
+    def project(self) -> str:
+        """Claude Code goes on naming the first checkout after the conversation has entered a worktree."""
+        return project_at(self.started_in, self.cwd)
 
     @property
     def cwd(self) -> str:
-        return _real(self.text("cwd")) or self.project
+        return _real(self.text("cwd")) or self.started_in
 
     @property
     def plan_mode(self) -> bool:
@@ -59,7 +67,7 @@ class Event:
         return self.decide("deny", reason if reason.startswith("[rebut]") else f"[rebut] {reason}")
 
     def allow(self, instead: Json) -> Json:
-        """Only for a call whose whole input the referee wrote."""
+        """Only for a call whose whole input the referee wrote, or that reads the referee's own copy of the project."""
         return self._specific(permissionDecision="allow", updatedInput=instead)
 
     def rewrite(self, instead: Json) -> Json:

@@ -8,11 +8,11 @@ import re
 from rebut_referee.core.operations import covers
 from rebut_referee.core.tasks import Task
 from rebut_referee.hooks.event import Event
+from rebut_referee.hooks.reading import READING
 from rebut_referee.project.files import inside, is_protected
 from rebut_referee.runs.run import Run
 from rebut_referee.store.folders import state_folder
 
-_READING = ("Read", "Grep", "Glob")
 _WRITING = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 _HARMLESS = ("WebFetch", "WebSearch", "ToolSearch")
 _BLIND = "Run logs and transcripts are closed to seats while a run is open. Name a folder that holds none."
@@ -27,7 +27,7 @@ def objection(event: Event, run: Run, task: Task) -> str:
 
 
 def _objection(event: Event, run: Run, task: Task) -> str:
-    if event.tool in _READING:
+    if event.tool in READING:
         return _BLIND if _reaches_records(event) else ""
     if event.tool == "SendMessage":
         return "Seats reach each other only through the referee. End your turn with your report as the final message."

@@ -64,6 +64,10 @@ def _route(event: Event) -> Json:
         from rebut_referee.hooks.starting import on_answer
 
         return on_answer(event, marker["awaiting"])
+    if "errand" in marker and not event.agent:
+        from rebut_referee.hooks.starting import on_errand
+
+        return on_errand(event, marker)
     if "run" not in marker:
         return {}
     handler = _from_an_agent(event) if event.agent else _from_the_lead(event)

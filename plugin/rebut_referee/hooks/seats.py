@@ -11,6 +11,7 @@ from rebut_referee.hooks import transcripts
 from rebut_referee.hooks.event import Event, block
 from rebut_referee.hooks.guards import objection
 from rebut_referee.hooks.orders import call_for
+from rebut_referee.hooks.reading import READING, in_the_copy, without_withheld
 from rebut_referee.runs.run import Run
 from rebut_referee.runs.submitting import submit
 from rebut_referee.text import one_line
@@ -26,8 +27,10 @@ def before_tool(event: Event, run: Run) -> Json:
         return _on_handback(event, run, task)
     if not run.running or not (task.progress.finished or _is_working(event, task)):
         return event.deny("This seat's work is no longer wanted. End your turn now.")
+    if event.tool in READING and (allowance := in_the_copy(event, run.ledger.opening)):
+        return allowance
     if not (reason := objection(event, run, task)):
-        return {}
+        return without_withheld(event, run.ledger.opening) if event.tool in READING else {}
     if "writes" in task.step:
         run.note(f"{task.seat} was denied {event.tool}: {one_line(reason, 200)}")
     return event.deny(reason)

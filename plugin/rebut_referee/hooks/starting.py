@@ -12,15 +12,17 @@ from rebut_referee.core.protocol import COMPILED_VERSION, Protocol
 from rebut_referee.errors import RefusalError
 from rebut_referee.hooks.closing import dismissal_orders
 from rebut_referee.hooks.directing import next_orders
+from rebut_referee.hooks.errands import ErrandError, Request, request_in, send_on_errand
 from rebut_referee.hooks.event import Event
+from rebut_referee.hooks.governing import governing_protocol, installed_digests
 from rebut_referee.hooks.orders import teams_are_on
 from rebut_referee.hooks.ownership import is_our_command, own_name
 from rebut_referee.hooks.transcripts import plan_file
 from rebut_referee.project.arguments import split_words
 from rebut_referee.project.config import CONFIG, load_config
-from rebut_referee.project.targets import NoTargetError, Where
+from rebut_referee.project.targets import NoTargetError, Where, rules_commit
 from rebut_referee.runs.advance import enforce_deadline
-from rebut_referee.runs.opening import Start, announcement, open_run, prepare
+from rebut_referee.runs.opening import Start, announcement, argument_rules, open_run, prepare
 from rebut_referee.runs.run import Run
 from rebut_referee.text import one_line
 
@@ -43,9 +45,30 @@ def on_answer(event: Event, name: str) -> Json:
         return {}
     event.session.close()
     try:
-        return _start(event, _prepare(event, name, said, typed=True))
+        return _begin(event, Request(name, said, True, {}))
     except RefusalError as refusal:
         return event.tell(user=f"/{name} was not started: {one_line(refusal.message, 200)}")
+
+
+def on_errand(event: Event, marker: Json) -> Json:
+    """The lead was sent to run a command. Once it has, the run starts, or the next errand does."""
+    request, command = request_in(marker), marker["errand"]
+    is_it = event.tool == "Bash" and str(event.input.get("command")).strip() == command
+    if event.name == "Stop" or (event.name == "UserPromptSubmit" and not is_our_command(event, event.text("prompt"))):
+        why = f"`{command}` was not run"
+    elif not is_it or event.name == "PreToolUse":
+        return {}
+    elif event.name == "PostToolUseFailure" or event.response.get("backgroundTaskId"):
+        why = f"`{command}` failed: {event.text('error') or 'it did not finish'}"
+    else:
+        try:
+            printed = {**request.printed, command: str(event.response.get("stdout"))}
+            return _begin(event, request._replace(printed=printed))
+        except RefusalError as refusal:
+            why = str(refusal)
+    event.session.close()
+    notice = f"/{request.name} was not started: {one_line(why, 1000)}"
+    return event.tell(f"[rebut] Tell the user, and stop: {notice}" if is_it else "", notice)
 
 
 def before_skill(event: Event) -> Json:
@@ -55,7 +78,9 @@ def before_skill(event: Event) -> Json:
     try:
         if load_config(event.project)["auto_start"] == "off":
             return event.deny(f'"auto_start" is "off" in {CONFIG}. The user can type /{name}.')
-        opening = _prepare(event, name, str(event.input.get("args") or ""), typed=False)
+        opening = _prepare(event, Request(name, str(event.input.get("args") or ""), False, {}))
+    except ErrandError:
+        return event.decide("ask", f"rebut would run {name} on a pull request.")
     except RefusalError as refusal:
         return event.deny(str(refusal))
     return event.decide("ask", f"rebut would run {one_line(announcement(opening))}")
@@ -64,7 +89,7 @@ def before_skill(event: Event) -> Json:
 def after_skill(event: Event) -> Json:
     name = own_name(event, str(event.input.get("skill")))
     try:
-        return _start(event, _prepare(event, name, str(event.input.get("args") or ""), typed=False)) if name else {}
+        return _begin(event, Request(name, str(event.input.get("args") or ""), False, {})) if name else {}
     except RefusalError as refusal:
         return event.tell(f"[rebut] Not started: {one_line(refusal.message)}")
 
@@ -85,9 +110,10 @@ def host_facts(event: Event, config: Json) -> Host:
 
 def start_or_ask(event: Event, name: str, raw: str) -> Json:
     try:
-        return _start(event, _prepare(event, name, raw, typed=True))
+        return _begin(event, Request(name, raw, True, {}))
     except NoTargetError as absence:
-        question = _protocol(event, name)["arguments"].get("ask")
+        rules = _protocol(event, name)["arguments"]
+        question = rules.get("ask") or ("What should be reviewed?" if "diff" in rules["target"] else None)
         if not question:
             raise
         event.session.mark(awaiting=name)
@@ -106,15 +132,32 @@ def _protocol(event: Event, name: str) -> Protocol:
     return cast(Protocol, compiled)
 
 
-def _prepare(event: Event, name: str, raw: str, *, typed: bool) -> Opening:
+def _begin(event: Event, request: Request) -> Json:
+    try:
+        return _start(event, _prepare(event, request))
+    except ErrandError as errand:
+        return send_on_errand(event, request, str(errand))
+
+
+def _prepare(event: Event, request: Request) -> Opening:
     _make_way(event)
-    protocol, config = _protocol(event, name), load_config(event.project)
-    plan = plan_file(event) if "plan" in protocol["arguments"]["target"] else None
-    where = Where(event.project, event.cwd, typed, plan)
-    bundle = event.installed("bundle")
-    return prepare(
-        Start(protocol, bundle, config, split_words(raw), where, host_facts(event, config), plan_mode=event.plan_mode)
+    protocol, config, words = _protocol(event, request.name), load_config(event.project), split_words(request.raw)
+    kinds = protocol["arguments"]["target"]
+    where = Where(
+        event.project,
+        event.cwd,
+        request.typed,
+        plan=plan_file(event) if "plan" in kinds or ("diff" in kinds and event.plan_mode) else None,
+        plan_mode=event.plan_mode,
+        can_ask=request.typed,
+        call=request.call,
+        installed=lambda: installed_digests(event),
     )
+    notes: list[str] = []
+    if event.session.layout == "project" and (commit := rules_commit(argument_rules(protocol), words, where)):
+        protocol, notes = governing_protocol(event.started_in, commit, protocol)
+    start = Start(protocol, event.installed("bundle"), config, words, where, host_facts(event, config))
+    return prepare(start._replace(plan_mode=event.plan_mode, notes=tuple(notes)))
 
 
 def _make_way(event: Event) -> None:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from rebut_referee import limits
 from rebut_referee.core.data import Json
+from rebut_referee.core.protocol import ArgumentRules, Option
 from rebut_referee.errors import RefusalError
 from rebut_referee.text import one_line
 
@@ -58,16 +59,16 @@ def split_words(raw: str) -> list[Word]:
     return words
 
 
-def target_options(rules: Json) -> Json:
+def target_options(rules: ArgumentRules) -> Json:
     return {name: rule for kind in rules["target"] for name, rule in _TARGET_OPTIONS.get(kind, {}).items()}
 
 
 def read_arguments(
-    words: list[Word], rules: Json, is_file: Callable[[str], bool], is_target: Callable[[Word], bool] | None = None
+    words: list[Word], rules: ArgumentRules, is_file: Callable[[str], bool], is_target: Callable[[Word], bool]
 ) -> Arguments:
     """`rules` is a protocol's `arguments`. Flags stand at either end: within a question they are words of it."""
     known = {**target_options(rules), **rules["options"]}
-    start, end = _question(words, known, is_target or (lambda word: is_file(word.raw)))
+    start, end = _question(words, known, is_target)
     leading, options = _take_options(words[:start], known, {})
     trailing, options = _take_options(words[end:], known, options)
     _refuse_unknown(words[start:end], known, strict=bool({"diff", "files"} & set(rules["target"])))
@@ -147,7 +148,7 @@ def _value(name: str, word: Word | None) -> str:
     return word.text
 
 
-def _checked(name: str, value: str | None, rule: Json) -> str | None:
+def _checked(name: str, value: str | None, rule: Option) -> str | None:
     if rule.get("required") and not (value or "").strip():
         raise RefusalError(f"--{name} is required")
     if value is not None and value not in rule.get("one_of", [value]):

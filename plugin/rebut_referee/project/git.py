@@ -9,6 +9,7 @@ import tempfile
 from typing import TypedDict
 
 from rebut_referee.errors import RefusalError
+from rebut_referee.project.worktrees import nearest_checkout
 
 TIMEOUT_SECONDS = 30
 
@@ -148,14 +149,6 @@ def root_of(folder: str) -> str | None:
         return None
 
 
-def main_checkout(root: str) -> str | None:
-    """The checkout that this linked worktree belongs to."""
-    if not os.path.isfile(os.path.join(root, ".git")):
-        return None
-    common = os.path.realpath(os.path.join(root, line(root, "rev-parse", "--git-common-dir")))
-    return os.path.dirname(common) if os.path.basename(common) == ".git" else None
-
-
 def attributes(root: str, paths: list[str], names: list[str], commit: str | None = None) -> dict[tuple[str, str], str]:
     """The value of each attribute for each path, by the checkout's `.gitattributes` or by a commit's."""
     asked = os.fsencode("".join(f"{path}\0" for path in paths))
@@ -257,12 +250,3 @@ def _callers_repository(folder: str) -> dict[str, str]:
     if "GIT_DIR" in os.environ and "GIT_WORK_TREE" in os.environ:
         given |= {name: os.path.abspath(os.environ[name]) for name in ("GIT_DIR", "GIT_WORK_TREE")}
     return given if given and nearest_checkout(folder) == nearest_checkout(os.getcwd()) else {}
-
-
-def nearest_checkout(folder: str) -> str | None:
-    """The nearest folder that has a `.git`, found without a process."""
-    while not os.path.lexists(os.path.join(folder, ".git")):
-        if folder == os.path.dirname(folder):
-            return None
-        folder = os.path.dirname(folder)
-    return folder

@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 
 from rebut_referee import limits
 from rebut_referee.core.data import Json
+from rebut_referee.core.target import Target
 from rebut_referee.errors import RefusalError
 from rebut_referee.project import files, git
 from rebut_referee.project.config import load_config
@@ -68,6 +69,18 @@ def team_rules(project: str, commit: str | None, paths: list[str]) -> dict[str, 
             with suppress(OSError):
                 found[path] = (os.path.relpath(os.path.join(root, real), project), rule_text(root, None, real) or "")
     return found
+
+
+def only_in_the_change(protocol: str) -> str:
+    return f"The base has no protocol {protocol}, so the checkout's ran."
+
+
+def notes_on(target: Target) -> list[str]:
+    """What a reader must know about whose rules held."""
+    if target["source"] and target["source"]["rules"] == "checkout":
+        return ["The rules are the checkout's, not the base's."]
+    edited = [path for path in target["paths"] if governs(path)] if target["rules_from"] else []
+    return [f"The change edits {', '.join(edited[:3])}; the base's rules governed this review."] if edited else []
 
 
 def governs(path: str) -> bool:

@@ -43,7 +43,7 @@ class Screen:
     def __init__(self, where: Where, root: str, paths: list[str], rules_from: str | None, denied: list[str]) -> None:
         self._where, self._root = where, root
         self._denied = withheld.denied_among([os.path.join(root, path) for path in paths], denied)
-        globs = rulebook.config_of(where.project, rules_from).get("ignore", [])
+        globs = rulebook.config_of(where.project, rules_from)["ignore"]
         self._ignored = git.matching([name for name in map(self.shown, paths) if not name.startswith("../")], globs)
         self._marked = _marked(root, paths, rules_from) if git.root_of(root) else {}
 

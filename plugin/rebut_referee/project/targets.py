@@ -7,12 +7,12 @@ from collections.abc import Callable
 
 from rebut_referee.core.chance import token
 from rebut_referee.core.data import Json
+from rebut_referee.core.protocol import ArgumentRules
 from rebut_referee.core.target import Source, Target, new_file, new_source, new_target
 from rebut_referee.errors import EmptyTargetError, RefusalError
 from rebut_referee.project import files, git, slips
 from rebut_referee.project.arguments import Arguments, Word, joined, read_arguments
 from rebut_referee.project.diffs import find_ends, freeze_diff, matches_nothing
-from rebut_referee.project.earlier import earlier_work
 from rebut_referee.project.named import check_size, freeze_paths, frozen_file, of_files
 from rebut_referee.project.naming import Naming, could_be_target, read_naming, rules_option
 from rebut_referee.project.openspec import freeze_change
@@ -24,7 +24,7 @@ from rebut_referee.text import one_line
 __all__ = ["NoTargetError", "Where", "arguments_of", "freeze", "of_files", "rules_commit"]
 
 
-def arguments_of(rules: Json, words: list[Word], where: Where) -> Arguments:
+def arguments_of(rules: ArgumentRules, words: list[Word], where: Where) -> Arguments:
     """`rules` is a protocol's `arguments`."""
     return read_arguments(
         words, rules, lambda text: bool(where.file_named(text)), lambda word: could_be_target(where, word)
@@ -32,34 +32,38 @@ def arguments_of(rules: Json, words: list[Word], where: Where) -> Arguments:
 
 
 def freeze(
-    rules: Json, arguments: Arguments, where: Where, earlier: Callable[[str, str], str] = earlier_work
+    rules: ArgumentRules, arguments: Arguments, where: Where, earlier: Callable[[str, str], str]
 ) -> tuple[Target, str]:
     """The target, and the user's question. `earlier` gives the work of a project's run, for --run."""
     target, question = _freeze(rules, arguments, where, earlier)
     return with_surroundings(where.project, target), joined(question)
 
 
-def rules_commit(rules: Json, words: list[Word], where: Where) -> str | None:
+def rules_commit(rules: ArgumentRules, words: list[Word], where: Where) -> str | None:
     """The commit whose `.rebut/` governs what the words name, or None for the checkout's.
 
-    `rules` may be the change's own work, so they have no say in whether the words name a diff.
+    `rules` may be the change's own work, so they cannot deny that the words name a diff.
     """
-    options = {name: {"bare": rule.get("bare")} for name, rule in rules["options"].items()}
-    neutral = {"target": ["diff", "files", "text"], "options": options}
+    taken = {"diff", "staged", "pr", "rules"}
+    options = {name: rule.copy() for name, rule in rules["options"].items() if name not in taken}
+    for rule in options.values():
+        rule.pop("required", None)
+        rule.pop("one_of", None)
+    neutral: ArgumentRules = {"hint": "", "target": ["diff", "files", "text"], "options": options}
     try:
         arguments = arguments_of(neutral, words, where)
         source = read_naming(where, arguments.words, arguments.options, takes_diffs=True).diff
-        if not arguments.words and source is None:
+        if not arguments.words and source is None and "diff" in rules["target"]:
             source = _the_branch(arguments.options)
         if source is None or source["rules"] == "checkout" or where.stdin is not None:
             return None
         return find_ends(where, source).rules_from
     except RefusalError:
-        return None  # If the protocol reads the words in the same way, it refuses them too.
+        return None  # `prepare` refuses them too, unless the protocol reads them in another way.
 
 
 def _freeze(
-    rules: Json, arguments: Arguments, where: Where, earlier: Callable[[str, str], str]
+    rules: ArgumentRules, arguments: Arguments, where: Where, earlier: Callable[[str, str], str]
 ) -> tuple[Target, list[Word]]:
     kinds, words, options = rules["target"], arguments.words, arguments.options
     if where.stdin is not None:
@@ -94,7 +98,7 @@ def _paths(where: Where, naming: Naming) -> Target:
     return target
 
 
-def _file_or_text(rules: Json, words: list[Word], where: Where) -> Target:
+def _file_or_text(rules: ArgumentRules, words: list[Word], where: Where) -> Target:
     kinds, text = rules["target"], joined(words)
     whole = where.file_named(text)
     if "file" in kinds and whole and (os.path.isfile(whole) or "text" not in kinds or len(words) == 1):
@@ -108,7 +112,7 @@ def _file_or_text(rules: Json, words: list[Word], where: Where) -> Target:
     return _text(text, one_line(text, 60))
 
 
-def _unnamed(rules: Json, options: Json, where: Where) -> Target:
+def _unnamed(rules: ArgumentRules, options: Json, where: Where) -> Target:
     kinds = rules["target"]
     has_plan = where.plan is not None and os.path.isfile(where.plan)
     if where.plan and has_plan and ("plan" in kinds or ("diff" in kinds and where.plan_mode)):

@@ -14,6 +14,8 @@ from rebut_referee.core.operations import field, items
 from rebut_referee.core.target import Target
 from rebut_referee.errors import RefusalError
 from rebut_referee.project import git, rulebook
+from rebut_referee.project.skills import claude_home
+from rebut_referee.project.worktrees import main_checkout
 
 SECRET = "withheld as a secret"
 DENIED = "withheld by a deny rule"
@@ -86,8 +88,8 @@ def secrets_in(project: str) -> list[str]:
 def denial_patterns(project: str, base: str | None, kind: str = "deny") -> list[str]:
     """The `Read` rules of the user, the checkout and the base, as gitignore patterns from the disk's root."""
     root = git.root_of(project)
-    main = git.main_checkout(root) if root else None
-    home = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
+    main = main_checkout(root) if root else None
+    home = claude_home()
     patterns = _patterns(_settings(os.path.join(home, "settings.json")), kind, home, project)
     for managed in _MANAGED:
         patterns += _patterns(_settings(os.path.join(managed, "managed-settings.json")), kind, project, project)

@@ -12,6 +12,7 @@ from rebut_referee.core.verdict import shortfall
 from rebut_referee.errors import RefusalError
 from rebut_referee.project.drift import changed_since
 from rebut_referee.runs.editing import make_edits
+from rebut_referee.runs.heads import lay_out_copy, remove_copy
 from rebut_referee.runs.journalling import keep_journal
 from rebut_referee.runs.own_steps import carry_out
 from rebut_referee.runs.run import Run
@@ -51,6 +52,7 @@ def end(run: Run, status: Status, why: str, *, final: bool = False) -> None:
         run.landing.writer.set_status(ledger.target["path"], statuses["failed"], only_from=statuses["running"])
     final = final or status != "incomplete"
     run.record({"event": "ended", "status": status, "why": why, "changed": changed, "final": final})
+    remove_copy(ledger.opening)
     keep_journal(run)
 
 
@@ -62,6 +64,7 @@ def resume(run: Run, *, agents_live: bool, still_working: bool = False, host: Ho
     ledger, tasks = run.ledger, run.flow.tasks
     if ledger.is_final:
         raise RefusalError(f"run {ledger.opening['run']} is {ledger.status} and cannot go on", "start a new run")
+    lay_out_copy(ledger.opening)
     lost = [] if agents_live else [task.progress.agent for task in tasks if task.progress.agent]
     again = {}
     if not run.running:

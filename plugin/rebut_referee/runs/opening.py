@@ -6,24 +6,28 @@ import os
 import time
 from typing import NamedTuple
 
+from rebut_referee import limits
+from rebut_referee.core import views
 from rebut_referee.core.ceiling import most_calls
 from rebut_referee.core.data import Json
 from rebut_referee.core.events import LOG_VERSION, Host, Opening, Parent
 from rebut_referee.core.expressions import scopes
 from rebut_referee.core.flow import opening_scope
 from rebut_referee.core.operations import covers
-from rebut_referee.core.protocol import ArgumentRules, Option, Protocol
+from rebut_referee.core.protocol import ArgumentRules, Option, Protocol, every_step
 from rebut_referee.core.target import Target
 from rebut_referee.core.templates import fill
 from rebut_referee.errors import EmptyTargetError, RefusalError
 from rebut_referee.journal.api import change_of
 from rebut_referee.markdown.front_matter import set_field
-from rebut_referee.project import files, git
-from rebut_referee.project.arguments import Word, read_arguments
-from rebut_referee.project.config import CONFIG, all_lenses
-from rebut_referee.project.targets import Where, freeze
+from rebut_referee.project import files, git, rulebook
+from rebut_referee.project.arguments import Word
+from rebut_referee.project.config import CONFIG, all_lenses, load_config
+from rebut_referee.project.diffs import is_checkout
+from rebut_referee.project.targets import Where, arguments_of, freeze
 from rebut_referee.project.writer import Writer
 from rebut_referee.runs.earlier import earlier_work
+from rebut_referee.runs.heads import lay_out_copy, place_for_copy, prune_copies
 from rebut_referee.runs.recall import recall
 from rebut_referee.store.folders import new_run_folder, prune
 from rebut_referee.store.log import Log
@@ -35,7 +39,7 @@ _COMMON_OPTIONS: dict[str, Option] = {"fail-on": {"one_of": ["blocker", "major"]
 class Start(NamedTuple):
     protocol: Protocol
     bundle: Json
-    """What the protocols share: `lenses`, and the journal's `vocabulary`."""
+    """What the protocols share: `lenses`, the journal's `vocabulary`, and a command that takes `parts`."""
     config: Json
     words: list[Word]
     where: Where
@@ -45,12 +49,19 @@ class Start(NamedTuple):
     plan_mode: bool = False
     deadline: float | None = None
     parent: Parent | None = None
+    notes: tuple[str, ...] = ()
+    """What the host wants the result to say."""
 
 
 def prepare(start: Start) -> Opening:
     """The run's first event. Nothing is written yet; bad arguments raise RefusalError."""
     protocol, project = start.protocol, start.where.project
     target, args = _target_and_arguments(start)
+    _refuse_what_does_not_fit(start, target)
+    with rulebook.rules_folder(project, target["rules_from"]) as folder:
+        if target["rules_from"]:
+            start = start._replace(config=load_config(folder))
+        lenses = all_lenses(folder, start.config, start.bundle["lenses"]) if protocol["reads_lenses"] else []
     given = protocol["authority"]
     authority: str = given if isinstance(given, str) else args[given["option"]]
     hold = _hold(start, target, authority)
@@ -71,7 +82,7 @@ def prepare(start: Start) -> Opening:
         "vocabulary": start.bundle["vocabulary"],
         "models": start.config["models"],
         "args": args,
-        "lenses": all_lenses(project, start.config, start.bundle["lenses"]) if protocol["reads_lenses"] else [],
+        "lenses": lenses,
         "memory": recall(project, protocol["name"], target),
         "parent": start.parent,
         "protocol": protocol,
@@ -81,6 +92,9 @@ def prepare(start: Start) -> Opening:
     }
     scope = opening_scope(opening)
     opening["warnings"] = [fill(each["say"], inner) for each in protocol["warnings"] for inner in scopes(each, scope)]
+    opening["warnings"] += [*start.notes, *rulebook.notes_on(target)]
+    if not is_checkout(project, target):
+        target["copy"] = place_for_copy(opening)
     if "status" in protocol and not hold and (target["kind"] == "plan" or not start.plan_mode):
         _freeze_with_status(opening, protocol["status"]["running"])
     return opening
@@ -89,6 +103,8 @@ def prepare(start: Start) -> Opening:
 def open_run(opening: Opening) -> str:
     """Returns the run's folder."""
     prune(opening["at"])
+    prune_copies(opening["at"])
+    lay_out_copy(opening)
     folder = new_run_folder(opening["project"], opening["at"])
     Log(folder).begin({**opening, "run": os.path.basename(folder)})
     target = opening["target"]
@@ -100,10 +116,10 @@ def open_run(opening: Opening) -> str:
 
 
 def announcement(opening: Opening) -> str:
-    """The price, before it is paid."""
+    """What was taken for the target, and the price, before it is paid."""
     protocol = opening["protocol"]
     cost = f"at most {counted(most_calls(opening), 'call')} and {duration(opening['deadline'])}"
-    sentences = [f"{protocol['name']} of {opening['target']['label']}: {cost}."]
+    sentences = [f"{protocol['name']} of {opening['target']['label']}: {cost}.", *_measure(opening["target"])]
     if opening["hold"] and opening["authority"] == "change":
         sentences.append(f"Edits will be kept as a diff: {opening['hold']}.")
     return " ".join([*sentences, *opening["warnings"]])
@@ -115,10 +131,39 @@ def argument_rules(protocol: Protocol) -> ArgumentRules:
     return {**rules, "options": {**rules["options"], **_COMMON_OPTIONS}}
 
 
+def deals_in_parts(protocol: Protocol) -> bool:
+    """Whether no seat of it needs all of the target."""
+    steps = [step for step in every_step(protocol["steps"]) if step["sees_target"]]
+    return all("parts" in step or "examines" in step for step in steps)
+
+
+def _refuse_what_does_not_fit(start: Start, target: Target) -> None:
+    if deals_in_parts(start.protocol) or views.fits(target):
+        return
+    hint = "name less of it"
+    if command := start.bundle["takes_parts"]:
+        words = " ".join(word.raw for word in start.words) if target["kind"] == "diff" else target["path"]
+        hint += f", or have it read in parts: /{command} {words or ''}".rstrip()
+    limit = f"{limits.BRIEF_CHARACTERS:,} characters"
+    raise RefusalError(f"{start.protocol['name']} needs all of {target['label']} in one brief of {limit}", hint)
+
+
+def _measure(target: Target) -> list[str]:
+    if target["kind"] == "diff":
+        size = f"{counted(views.size_in_lines(target), 'changed line')} in {counted(len(target['patches']), 'file')}"
+        size += f" since {target['base'][:10]}" if target["base"] else ""
+    elif target["paths"]:
+        size = f"{counted(views.size_in_lines(target), 'line')} in {counted(len(target['paths']), 'file')}"
+    else:
+        return [f"That is {counted(len(target['text'].split()), 'word')} and no file."] if target["text"] else []
+    left_out = f", with {counted(len(target['left_out']), 'file')} left out" if target["left_out"] else ""
+    return [f"That is {size}{left_out}."]
+
+
 def _target_and_arguments(start: Start) -> tuple[Target, Json]:
     rules = argument_rules(start.protocol)
     try:
-        arguments = read_arguments(start.words, rules, lambda text: bool(start.where.file_named(text)))
+        arguments = arguments_of(rules, start.words, start.where)
         target, words = freeze(rules, arguments, start.where, earlier_work)
     except RefusalError as refusal:
         if not isinstance(refusal, EmptyTargetError):
@@ -135,6 +180,8 @@ def _hold(start: Start, target: Target, authority: str) -> str:
         raise RefusalError("this protocol changes the project", "leave plan mode, and type the command yourself")
     if authority != "change":
         return f"the run is in {authority} mode"
+    if not is_checkout(start.where.project, target):
+        return "the head under review is not the checkout"
     if start.protocol["arguments"].get("edit_roots"):
         roots = [files.inside(start.where.project, root) for root in start.config["edit_roots"]]
         if strays := [path for path in target["paths"] if not covers(list(filter(None, roots)), path)]:

@@ -8,14 +8,14 @@ from rebut_referee.core.inputs import inputs
 from rebut_referee.core.reports import weigh_reply
 from rebut_referee.core.tasks import Task
 from rebut_referee.core.templates import spoken
-from rebut_referee.project.files import read_cited
+from rebut_referee.runs.heads import read_quoted
 from rebut_referee.runs.run import Run
 
 
 def weigh(run: Run, task: Task, reply: str) -> Weighed:
     """The event that a reply amounts to, not yet recorded."""
     shown = "" if task.step["sees_target"] else "\n".join(spoken(value) for _, value in inputs(task))
-    sources = Sources(run.ledger.target, run.project, lambda path: read_cited(run.project, path), shown)
+    sources = Sources(run.ledger.target, run.project, lambda path: read_quoted(run.ledger.opening, path), shown)
     return weigh_reply(task, reply, sources, run.ledger.protocol["levels"])
 
 
