@@ -44,8 +44,8 @@ def test_a_question_is_a_target_that_can_be_quoted(project):
 
 
 def test_a_question_about_a_file_reaches_the_reviewer_with_the_file(project):
-    (brief,) = turns(play(project, "second-opinion", f"/second-opinion Will {PLAN_PATH} scale?"), "review")
-    assert f"> Will {PLAN_PATH} scale?" in brief
+    (brief,) = turns(play(project, "second-opinion", f"/second-opinion {PLAN_PATH} Will it scale?"), "review")
+    assert "> Will it scale?" in brief
     assert "4| Entries never expire" in brief
 
 

@@ -27,7 +27,7 @@ def render_bundle(library: Library, layout: Layout) -> Files:
         **(_plugin_files(library) if layout is Layout.PLUGIN else {}),
     }
     if layout is Layout.PROJECT:
-        files[f"{layout.hooks_folder}/contents.json"] = as_json({"version": 1, **digests_of(files)})
+        files[f"{layout.hooks_folder}/contents.json"] = as_json({"version": 1, "generated": MARK, **digests_of(files)})
     if faults := check_bundle(files, layout):
         raise SourceError(faults)
     return dict(sorted(files.items()))

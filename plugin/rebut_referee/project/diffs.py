@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from itertools import islice
 
 from rebut_referee import limits
 from rebut_referee.core.patches import within_lines
@@ -20,7 +19,7 @@ from rebut_referee.project.unified import Side
 from rebut_referee.project.versions import ABSENT, Checkout, Version
 from rebut_referee.project.where import Where
 
-_BATCH = 100
+_BATCH_CHARACTERS = 1_000_000
 _NARROW = "name a folder beside it, or review a shorter range"
 
 
@@ -56,8 +55,7 @@ def diff_between(where: Where, source: Source, ends: Ends) -> Target:
     screen = Screen(where, root, paths, rules_from, denied)
     reading = _Reading(ends.label, screen, pathspecs.ranges_by_path(source["paths"]))
     with git.Objects(root) as objects:
-        readable = reading.screened(root, changes, objects)
-        while batch := list(islice(readable, _BATCH)):
+        for batch in _batches(reading.screened(root, changes, objects)):
             reading.add(batch)
     label, identity = pathspecs.described(ends.label, ends.identity, source["paths"])
     text = "".join(patch for _, _, patch in reading.patches)
@@ -93,6 +91,17 @@ def _changes(root: str, source: Source, ends: Ends, selectors: list[Selector]) -
     return (staged_changes if source["of"] == "index" else working_changes)(root, ends.base, specs)
 
 
+def _batches(pairs: Iterator[tuple[Side, Side]]) -> Iterator[list[tuple[Side, Side]]]:
+    batch, size = [], 0
+    for old, new in pairs:
+        batch.append((old, new))
+        size += len(old.text or "") + len(new.text or "")
+        if size > _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    yield batch
+
+
 class _Reading:
     """Takes the changes in batches, so that it never holds all of their files at once."""
 
@@ -101,7 +110,7 @@ class _Reading:
         self.files: dict[str, TargetFile] = {}
         self.left_out: list[LeftOut] = []
         self._label, self._screen, self._ranges = label, screen, ranges
-        self._diff_bytes = self._side_bytes = 0
+        self._diff_bytes = self._side_characters = 0
         self._padding = limits.SNAPSHOT_BYTES
 
     def screened(self, root: str, changes: list[Change], objects: git.Objects) -> Iterator[tuple[Side, Side]]:
@@ -140,8 +149,8 @@ class _Reading:
         """Both sides whole while there is room, and after that the lines that the patch shows."""
         size = 2 * len(old.text or "") if old.path != new.path else len(old.text or "")
         size += len(new.text or "")
-        if self._side_bytes + size <= limits.SIDES_CHARACTERS:
-            self._side_bytes += size
+        if self._side_characters + size <= limits.SIDES_CHARACTERS:
+            self._side_characters += size
             return entries(old.path, old.text, new.path, new.text)
         shown = next(iter(sides_of(patch, self._padding)), None)
         before, after = (shown["old"], shown["text"]) if shown else ("", "")

@@ -133,7 +133,7 @@ def _ends(absolute: str) -> set[str]:
 def _is_secret(absolute: str) -> bool:
     if has_secret_name(absolute):
         return not os.path.isdir(absolute)
-    if os.path.isfile(absolute):
+    if os.path.isfile(absolute) and not os.path.islink(absolute):
         with contextlib.suppress(OSError), open(absolute, "rb") as file:
             return opens_as_secret(absolute, file.read(OPENING_BYTES))
     return False

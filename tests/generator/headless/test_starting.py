@@ -46,7 +46,7 @@ def test_an_empty_target_starts_nothing_and_exits_3(home, project, target):
     with shell(home, project) as sh:
         done = sh.run("council", target, "--seat-command", ": >~/started")
     assert (done.returncode, done.stdout) == (3, "")
-    assert re.fullmatch(r"incomplete: .*nothing.*\n", done.stderr)
+    assert re.fullmatch(r"incomplete: .*nothing.*\n(hint: .*\n)?", done.stderr)
     assert not (home / "started").exists()
     assert run_folders(str(project)) == []
 
@@ -83,7 +83,7 @@ def test_a_diff_is_reviewed_without_its_commit_messages(home, repo, target):
 
 @pytest.mark.parametrize(
     ("text", "encoding", "said"),
-    [("A plan", "utf-16", "is not UTF-8 text"), ("x" * 1_000_001, "utf-8", "is larger than 1,000,000 bytes")],
+    [("A plan", "utf-16", "is not UTF-8 text"), ("x" * 5_000_001, "utf-8", "is larger than 5,000,000 bytes")],
     ids=["utf-16", "large"],
 )
 def test_standard_input_that_cannot_be_reviewed_is_refused(home, project, text, encoding, said):

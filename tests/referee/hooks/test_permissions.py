@@ -9,6 +9,7 @@ import pytest
 
 from rebut_referee.store.folders import state_folder
 from tests.support.conversation import Conversation
+from tests.support.repos import Repo
 from tests.support.scripts import PLAN, PLAN_PATH, critique, quote, script_for
 from tests.support.shared import ROOT
 
@@ -37,7 +38,7 @@ print(json.dumps([sorted(touched), [each["verified"] for each in result["finding
 """
 
 
-def test_the_referee_opens_only_the_target_cited_project_files_and_its_own(project, home):
+def test_the_referee_opens_only_the_projects_files_and_its_own_and_no_secret(project, home):
     for path in (project / ".env", project.parent / "outside.txt"):
         path.write_text("SECRET=hunter2\n")
     (project / "link.txt").symlink_to(project.parent / "outside.txt")
@@ -45,9 +46,9 @@ def test_the_referee_opens_only_the_target_cited_project_files_and_its_own(proje
     touched, verified = json.loads(output)
     ours = (state_folder(), str(ROOT / "hooks"), str(home / ".claude/projects"), os.devnull)
     seen = {(how, os.path.relpath(path, project)) for how, path in touched if not path.startswith(ours)}
+    # Each file's first line is read, to tell whether it is a secret.
     assert {each for each in seen if not each[1].startswith("docs/research/.rebut-")} == {
-        ("read", PLAN_PATH),
-        ("read", "docs/spikes.md"),
+        *(("read", path) for path in Repo(project).git("ls-files").split("\n")),
         ("write", PLAN_PATH),
     }
     assert verified == [False] * 3 + [True]
