@@ -48,7 +48,7 @@ def test_the_referee_opens_only_the_projects_files_and_its_own_and_no_secret(pro
     seen = {(how, os.path.relpath(path, project)) for how, path in touched if not path.startswith(ours)}
     # Each file's first line is read, to tell whether it is a secret.
     assert {each for each in seen if not each[1].startswith("docs/research/.rebut-")} == {
-        *(("read", path) for path in Repo(project).git("ls-files").split("\n")),
+        *(("read", path) for path in Repo(project).git("ls-files", ":!*.py").split("\n")),
         ("write", PLAN_PATH),
     }
     assert verified == [False] * 3 + [True]
