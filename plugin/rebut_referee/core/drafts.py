@@ -32,6 +32,8 @@ class Reading(Inspection):
         self._draft = task.progress.draft
         self.own_findings: Json = {}
         """The lists of findings, as this reply alone has them."""
+        self.wanted_whole: list[str] = []
+        """The faulty fields that a repair replaces, since their parts cannot be told apart."""
         self.report = self._whole(task.step["returns"]["fields"])
 
     def _whole(self, fields: dict[str, Shape]) -> Json:
@@ -49,9 +51,11 @@ class Reading(Inspection):
                 report[name] = self._draft[name]
             else:
                 plain[name] = shape
-        faults = len(self.faults)
+        faults, doubts = len(self.faults), len(self.doubts)
         read = self.record({"type": "record", "fields": plain}, self._given, "")
-        faulty = {fault.replace("[", " ").replace(".", " ").split()[0] for fault in self.faults[faults:]}
+        faulty = set(map(_field_named, self.faults[faults:]))
+        questioned = faulty | set(map(_field_named, self.doubts[doubts:]))
+        self.wanted_whole = [name for name in plain if name in questioned and _has_parts(self._given.get(name))]
         report.update({name: value for name, value in read.items() if name not in faulty})
         return {name: report[name] for name in fields if name in report}
 
@@ -73,7 +77,9 @@ class Reading(Inspection):
     def _findings(self, name: str, shape: Shape) -> list[Json]:
         """`max` tells a seat what is wanted, and is no reason to lose what it found."""
         given = self._given.get(name)
-        if not isinstance(given, list) and given not in EMPTY:
+        if isinstance(given, (int, float)) and given:
+            self.faults.append(f"{name} must be a list of the findings themselves")
+        elif not isinstance(given, list) and given not in EMPTY:
             given = [given]
         if len(items(given)) > limits.FINDINGS:
             self.faults.append(f"{name} must be a list of at most {limits.FINDINGS:,} entries")
@@ -115,6 +121,14 @@ class Reading(Inspection):
         if was_valid and is_graver(level_of(old["severity"], self._levels), now):
             return {**new, "severity": old["severity"]}
         return new
+
+
+def _field_named(fault: str) -> str:
+    return fault.replace("[", " ").replace(".", " ").split()[0]
+
+
+def _has_parts(value: object) -> bool:
+    return isinstance(value, (list, dict)) and len(value) > 1
 
 
 def _stand_ins(shape: Shape, item: Any) -> Json:

@@ -40,7 +40,8 @@ def weigh_reply(task: Task, reply: str, sources: Sources, levels: dict[str, Leve
         draft, faults = findings, [*broken, _WHOLE]
     complaints = [one_line(each, 500) for each in dict.fromkeys(unreadable or faults + reading.doubts)]
     if complaints and task.progress.repairs < limits.REPAIRS:
-        return {"event": "returned", "task": task.key, "faults": complaints[:_FAULTS_SHOWN], "draft": draft}
+        resend = [f'Send all of "{name}" again, with its sound parts too.' for name in reading.wanted_whole]
+        return {"event": "returned", "task": task.key, "faults": complaints[:_FAULTS_SHOWN] + resend, "draft": draft}
     if faults or (unreadable and not task.progress.draft):
         why = f"its report was unusable after {limits.REPAIRS} repairs: {complaints[0]}"
         return {"event": "missed", "task": task.key, "why": why, "draft": findings}

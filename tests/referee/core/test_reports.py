@@ -107,3 +107,22 @@ def test_a_blocked_seat_is_missing_at_once(project):
     result, told = debate(project, attack=json.dumps({"blocked": "No\naccess.", "critiques": []}))
     reason = "adversary is missing (it reported being blocked: No access.)"
     assert (len(told), result["headline"]) == (1, f"incomplete: {reason}. This is not a pass.")
+
+
+def test_a_list_whose_entries_cannot_be_told_apart_is_asked_for_whole(project):
+    """A seat that sent only the entry that it had mended would lose the others."""
+    sound = script_for("auto-review").replies["rewrite"]
+    faulty = {**sound, "sections": [*sound["sections"], {"heading": "Open risks"}]}
+    talk = Conversation(project, script_for("auto-review", rewrite=(faulty, sound)))
+    talk.run(command_for("auto-review"))
+    request = talk.script.turns[-1].text.rpartition("[rebut] The report was not accepted:\n")[2]
+    assert request.splitlines()[:2] == [
+        "- sections[1].body is missing",
+        '- Send all of "sections" again, with its sound parts too.',
+    ]
+
+
+def test_a_count_in_place_of_the_findings_is_no_finding_and_no_report(project):
+    mended, _ = debate(project, attack=({"critiques": 1}, {"critiques": [critique()]}))
+    assert [each["title"] for each in mended["findings"] if each["step"] == "attack"] == [critique()["title"]]
+    assert debate(project, attack={"critiques": 1})[0]["missing"] == ["adversary"]
