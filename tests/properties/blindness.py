@@ -3,23 +3,26 @@
 A seat that is replaced is told its own past, so a row also lists what its seat's earlier steps saw and said.
 """
 
+_CRITIQUES = ["target", "attack", "lens-review"]
 _DEBATE = {
     "attack": ["target"],
     "lens-review": ["target"],
-    "defend": ["target", "attack"],
-    "rebut": ["target", "attack", "defend"],
-    "reply": ["target", "attack", "defend", "rebut"],
+    "defend": _CRITIQUES,
+    "rebut": [*_CRITIQUES, "defend"],
+    "reply": [*_CRITIQUES, "defend", "rebut"],
+    "check-patches": [*_CRITIQUES, "defend", "rebut", "reply"],
 }
+_RULINGS = ["critique", "arbitrate", "refute", "overrule"]
 SEES = {
     "debate": _DEBATE,
     "battle-test": _DEBATE,
-    "second-opinion": {"review": ["target"], "refute": ["target", "review"]},
+    "second-opinion": {"review": ["target"], "sweep": ["target", "review"], "refute": ["target", "review", "sweep"]},
     "council": {
         "critique": ["target", "case", "own seating"],
         "arbitrate": ["target", "case", "critique", "seating"],
-        "refute": ["target", "critique"],
-        "write": ["target", "case", "critique", "arbitrate"],
-        "check": ["target", "case", "critique", "write"],
+        "refute": ["target", "critique", "arbitrate"],
+        "write": ["target", "case", *_RULINGS],
+        "check": ["target", "case", *_RULINGS, "write"],
     },
     "devils-advocate": {
         "critique": ["frame"],

@@ -20,7 +20,10 @@ COMMANDS = {
 }
 CANARY = re.compile(r"canary\d+z")
 INVENTED = "Words that stand in no file"
+MISTYPED = 7
 LEADS_ASIDE = ("an aside of the lead's", "lead")
+_TRUE_WORDS = ("nobody is on call", "in under 5 ms", "def add(a, b)", "A read took 2 ms")
+_FINDING_SHOWN = re.compile(r'"id": "(\w+)", "title": "([^"]*)"')
 _PATCHABLE = ["Entries never expire", "one in-memory map", "signs every user out"]
 
 
@@ -28,9 +31,18 @@ class Speech(NamedTuple):
     step: str
     seat: str
     report: dict
-    sound: bool
-    """Whether a briefed speaker gave it whole. Its quotes may still be invented."""
+    """What can be read of it. Its quotes may be invented."""
+    blocked: bool
     ticket: str
+    told: str
+    """All that its speaker had been shown."""
+    titles: dict
+    """The title that its speaker was shown for each finding's id."""
+
+
+def is_true(row):
+    """Whether it rests on words that really stand in the project."""
+    return row.get("evidence", {}).get("quote") in _TRUE_WORDS and "path" in row["evidence"]
 
 
 class Cast:
@@ -39,10 +51,12 @@ class Cast:
         self.origins = {}
         """The step and seat behind each canary."""
         self.speeches = {}
-        """By the canary in their coverage gaps, which the log keeps."""
+        """By the canary in their coverage gaps."""
         self._numbers = itertools.count()
         self._harshness = dice.choice([0.1, 0.3, 0.6])
         self._origin, self._lying = LEADS_ASIDE, False
+        self._titles, self._raised = {}, {}
+        self._mendable = []
 
     def canary(self, origin=None):
         word = f"canary{next(self._numbers)}z"
@@ -50,18 +64,25 @@ class Cast:
         return word
 
     def speak(self, turn, fault=None, ticket=""):
-        sound = fault in (None, "invented")
-        self._origin = (turn.step, turn.seat) if sound else ("an unusable report", turn.seat)
+        self._origin = (turn.step, turn.seat)
         self._lying = fault == "invented"
+        self._titles = dict(_FINDING_SHOWN.findall(turn.text))
+        self._mendable = list(self._raised.get(ticket, []))
         report = getattr(self, "_" + turn.step.replace("-", "_"))(turn)
         if fault == "hollow":
             del report[next(iter(report))]
         elif fault == "mistyped":
-            report[next(iter(report))] = 7
+            report[next(iter(report))] = MISTYPED
         elif fault == "blocked":
             report["blocked"] = self.canary()
         mark = self.canary()
-        self.speeches[mark] = Speech(turn.step, turn.seat, report, sound, ticket)
+        readable = {} if fault == "cut short" else report
+        self.speeches[mark] = Speech(
+            turn.step, turn.seat, readable, fault == "blocked", ticket, turn.text, self._titles
+        )
+        if ticket:
+            lists = [report.get("critiques"), report.get("findings")]
+            self._raised[ticket] = [each["title"] for found in lists if isinstance(found, list) for each in found]
         aside = self.canary(("a field that nobody asked for", turn.seat))
         text = json.dumps({**report, "coverage_gaps": [mark], "aside": aside, "verified": True, "clear": True})
         return text[:-9] if fault == "cut short" else text
@@ -81,6 +102,18 @@ class Cast:
     def _evidence(self, path=PLAN_PATH, words="nobody is on call"):
         return {"evidence": {"path": path, "line": 1, "quote": INVENTED if self._lying else words}}
 
+    def _ground(self):
+        """For a ruling: a quote, or now and then what is no ground at all."""
+        chance = self.dice.random()
+        if chance < 0.1:
+            return {"evidence": {"source": "https://example.invalid/docs", "quote": "nobody is on call"}}
+        if chance < 0.15 and self._titles:
+            return {"evidence": {"path": "target", "line": 1, "quote": self.dice.choice(list(self._titles.values()))}}
+        return self._evidence()
+
+    def _twin(self, turn):
+        return {"into": self.dice.choice(turn.wanted())} if self.dice.random() < 0.15 else {}
+
     def _patch(self, number):
         path = f"{CHANGE}/proposal.md" if self.protocol == "battle-test" else PLAN_PATH
         old = _PATCHABLE[number % 3]
@@ -90,11 +123,10 @@ class Cast:
         return {"path": path, "old": INVENTED if self._lying else old, "new": self.canary()}
 
     def _finding(self, *severities):
-        return {
-            **self._texts("title", "failure", "falsifier"),
-            "severity": self._either(*severities),
-            **self._evidence(),
-        }
+        """In a repair it may be an earlier one again, at any severity."""
+        again = {"title": self._mendable.pop()} if self._mendable and self.dice.random() < 0.5 else {}
+        texts = self._texts("title", "failure", "falsifier")
+        return {**texts, **again, "severity": self._either(*severities), **self._evidence()}
 
     def _rows(self, turn, row, key="id"):
         return [{key: name, **row()} for name in turn.wanted(key)]
@@ -111,8 +143,8 @@ class Cast:
     def _defend(self, turn):
         def response(name):
             verdict = self._either(self.dice.choice(["defend", "concede-patch"]), "concede-future", "stalemate")
-            extra = {"patch": self._patch(int(name[1:]))} if verdict == "concede-patch" else self._evidence()
-            return {"id": name, "verdict": verdict, **self._texts("argument"), **extra}
+            extra = {"patch": self._patch(int(name[1:]))} if verdict == "concede-patch" else self._ground()
+            return {"id": name, "verdict": verdict, **self._texts("argument"), **extra, **self._twin(turn)}
 
         return {"responses": [response(name) for name in turn.wanted()]}
 
@@ -121,6 +153,9 @@ class Cast:
     def _rebut(self, turn):
         stances = ["withdraw", "uphold"]
         return {"rebuttals": self._rows(turn, lambda: {"stance": self.dice.choice(stances), "argument": self.canary()})}
+
+    def _check_patches(self, turn):
+        return {"checks": self._rows(turn, lambda: {"holds": not self._harsh(), "reason": self.canary()})}
 
     def _frame(self, _turn):
         if self.protocol == "devils-advocate":
@@ -161,7 +196,10 @@ class Cast:
         return self._texts("recommendation", "reasoning")
 
     def _triage(self, _turn):
-        return {"disagreement": self.dice.choice(["real", "real", "none"]), **self._texts("reason")}
+        return {
+            "disagreement": self.dice.choice(["real", "real", "real", "none", "checkable-fact"]),
+            **self._texts("reason"),
+        }
 
     def _follow_up(self, turn):
         rivals = self._rows(turn, lambda: {"pros": [self.canary()], "cons": self._either([self.canary()], [])}, "label")
@@ -201,25 +239,40 @@ class Cast:
             "leave_alone": [],
         }
 
+    def _sweep(self, turn):
+        return {"findings": self._review(turn)["findings"][:1]}
+
     def _arbitrate(self, turn):
         def row():
-            return {"ruling": self.dice.choice(["accept", "accept", "reject", "unresolved"]), "reason": self.canary()}
+            twin = self._twin(turn)
+            ruling = "merge" if twin else self.dice.choice(["accept", "accept", "reject", "unresolved"])
+            return {"ruling": ruling, "reason": self.canary(), **twin}
 
-        return {"rulings": self._rows(turn, row), **self._texts("recommendation", "tradeoffs", "keep", "next_check")}
+        rulings = self._rows(turn, row) if self._titles else []
+        return {"rulings": rulings, **self._texts("recommendation", "tradeoffs", "keep", "next_check")}
 
     def _refute(self, turn):
         def row():
-            return {"verdict": self._either("refuted", "standing"), "argument": self.canary(), **self._evidence()}
+            ruling = {"verdict": self._either("refuted", "standing"), "argument": self.canary(), **self._ground()}
+            if self.protocol == "council" or self.dice.random() < 0.6:
+                return ruling
+            severity = self.dice.choice(["blocking", "material", "advisory"])
+            return {**ruling, "verdict": "standing", "severity": severity, **self._texts("title"), **self._twin(turn)}
 
         return {"refutations": self._rows(turn, row)}
 
     def _overrule(self, turn):
-        names = [name for name in _offered(turn, "id") if self._harsh()]
-        rows = [{"id": name, "ruling": "reject", "reason": self.canary(), **self._evidence()} for name in names]
+        names = [name for name in _offered(turn, "id") if name in self._titles and self._harsh()]
+        rulings = {name: self.dice.choice(["reject", "reject", "accept"]) for name in names}
+        rows = [{"id": name, "ruling": rulings[name], "reason": self.canary(), **self._ground()} for name in names]
         return {"overrules": rows}
 
     def _write(self, turn):
-        return {"patches": [{"id": _offered(turn, "id")[0], "patch": self._patch(number)} for number in (0, 1)]}
+        return {
+            "patches": [
+                {"id": self.dice.choice(_offered(turn, "id")), "patch": self._patch(number)} for number in (0, 1)
+            ]
+        }
 
     def _check(self, _turn):
         return {"holds": not self._harsh(), **self._texts("reason")}

@@ -1,81 +1,74 @@
 """A history: one run of one protocol, some mishaps on the way, and then calm until it ends."""
 
-import contextlib
 import os
 import random
 import re
 import shutil
+import traceback
 import uuid
-from collections import Counter
 
 import pytest
-from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
-from tests.properties.cast import COMMANDS, LEADS_ASIDE
+from tests.properties.cast import LEADS_ASIDE
 from tests.properties.oracle import BrokenPromise, Oracle, promise
+from tests.properties.stages import set_stage
 from tests.properties.world import FAULTS, World
-from tests.support.repos import Repo
-from tests.support.scripts import CHANGE, FILES, PLAN_PATH
 
 EVENTS = ["PreToolUse", "PostToolUse", "SubagentStop", "UserPromptSubmit", "Stop", "StopFailure"]
-TARGETS = {
-    "battle-test": [f"{CHANGE}/proposal.md", f"{CHANGE}/design.md"],
-    "council": [PLAN_PATH, "docs/spikes.md"],
-    "dev-loop": [f"{CHANGE}/tasks.md"],
-    "spikes": ["docs/spikes.md"],
-}
-_PACE = {"second-opinion": 0.4, "battle-test": 0.6}  # Short runs would be over before most mishaps.
+MOST_MISHAPS = 8
+MISHAPS = []
+_PACE = {"second-opinion": 0.6, "battle-test": 0.6}  # Short runs would be over before most mishaps.
 
 
 def mishap(act):
-    """A rule that lets the run go on a little first, and asks the oracle afterwards."""
+    MISHAPS.append(act)
+    return act
 
-    def step(self, calm):
-        if self.failure:
-            return
-        self.mishaps.append(f"{act.__name__} after {calm}")
-        with self.keeping_any_failure():
-            for _ in range(round(calm * _PACE.get(self.world.protocol, 1))):
+
+class History:
+    """All of it follows from its number and its protocol."""
+
+    def __init__(self, number, protocol, folder):
+        self.protocol, self.folder, self.dice = protocol, folder, random.Random(number)
+        self.mishaps, self.traits = [], []
+        self.needs_resume = False
+
+    def play(self):
+        """Returns words for how it went."""
+        shutil.rmtree(self.folder, ignore_errors=True)
+        with pytest.MonkeyPatch.context() as patch:
+            try:
+                self._start(patch)
+                self._go_astray()
+                self._settle()
+            except BrokenPromise as failure:
+                raise BrokenPromise(f"{failure}\nafter {self.stage.command} and {self.mishaps}") from None
+            except Exception as error:
+                raise BrokenPromise(f"no exception: {traceback.format_exc(-4)}after {self.mishaps}") from error
+        return self.traits
+
+    def _start(self, patch):
+        patch.setenv("HOME", str(self.folder))
+        patch.setenv("REBUT_STATE_DIR", str(self.folder / "state"))
+        patch.setattr(os, "fsync", lambda _descriptor: None)  # Processes die here, not the machine.
+        self.stage = set_stage(self.protocol, self.dice, self.folder / "project", patch)
+        self.world = World(self.protocol, self.dice, self.stage.repo.root, patch)
+        self.oracle = Oracle(self.world, self.stage, self.folder / "state")
+        self.world.sloppiness = self.dice.choice([0, 0, 0.15, 0.3])
+        if self.dice.random() < 0.05:
+            self.world.fuse.light(self.dice.randrange(10), at_edit=False)
+        self._command(self.stage.command)
+
+    def _go_astray(self):
+        """Some kinds are left out of each history and others repeat, which finds more than an even mix does."""
+        kinds = self.dice.sample(MISHAPS, self.dice.randint(2, 6))
+        for act in self.dice.choices(kinds, k=self.dice.randint(1, MOST_MISHAPS)):
+            self.mishaps.append(act.__name__)
+            for _ in range(round(self.dice.randint(0, 5) * _PACE.get(self.protocol, 1))):
                 self.world.tick()
             self.oracle.read_log()
-            act(self, self.world, self.world.dice)
+            act(self, self.world, self.dice)
             self.oracle.check()
-
-    step.__name__ = act.__name__
-    return rule(calm=st.integers(0, 5))(step)
-
-
-class History(RuleBasedStateMachine):
-    """Hypothesis chooses the mishaps and their order. Their details are seeded by the count of histories so far.
-
-    That is cheaper than drawing them, and no two histories share them.
-    """
-
-    def __init__(self, folder, tally, protocols, seed):
-        super().__init__()
-        self.folder, self.tally, self.protocols, self.seed = folder, tally, protocols, seed
-        self.patch, self.mishaps = pytest.MonkeyPatch(), []
-        self.world = self.failure = None
-
-    @initialize()
-    def start(self):
-        number = self.tally["histories"]
-        dice = random.Random(f"{self.seed}/{number}")
-        _empty(self.folder)
-        project = Repo(self.folder / "project")
-        project.write(FILES)
-        self.patch.setenv("HOME", str(self.folder))
-        self.patch.setenv("REBUT_STATE_DIR", str(self.folder / "state"))
-        self.patch.setattr(os, "fsync", lambda _descriptor: None)  # Processes die here, not the machine.
-        self.world = World(self.protocols[number % len(self.protocols)], dice, project.root, self.patch)
-        self.oracle = Oracle(self.world, self.folder / "state")
-        self.world.sloppiness = dice.choice([0, 0, 0.15, 0.3])
-        self.needs_resume = False
-        if dice.random() < 0.05:
-            self.world.fuse.light(dice.randrange(10), at_edit=False)
-        with self.keeping_any_failure():
-            self._command(COMMANDS[self.world.protocol])
 
     @mishap
     def an_event_goes_astray(self, world, dice):
@@ -146,6 +139,12 @@ class History(RuleBasedStateMachine):
             self.oracle.cancelled = True
 
     @mishap
+    def a_seat_goes_missing_and_the_user_tries_again(self, world, dice):
+        world.faults += [dice.choice(["dies", "blocked", "cut short"])] * dice.choice([2, 3])
+        world.go_on()
+        self._resume()
+
+    @mishap
     def the_deadline_passes(self, world, dice):
         if dice.random() < 0.4:
             self.oracle.overdue |= self._under_way()
@@ -176,33 +175,15 @@ class History(RuleBasedStateMachine):
             world.fuse.light(dice.randrange(5), at_edit=True)
         self._command(dice.choice(["/rebut apply", "/rebut undo"]))
 
-    def teardown(self):
-        if self.world and not self.failure:
-            with self.keeping_any_failure():
-                self._settle()
-        self.patch.undo()
-        if self.failure:
-            print(f"History {self.tally['histories']} of {self.world.protocol}, in {self.folder}: {self.mishaps}")
-            raise self.failure
-        self.tally["histories"] += bool(self.world)
-
-    @contextlib.contextmanager
-    def keeping_any_failure(self):
-        """Until the end: Hypothesis insists that the same mishaps run equally far in every history."""
-        try:
-            yield
-        except (BrokenPromise, Exception) as failure:
-            self.failure = failure
-
     def _under_way(self):
         """Once the edits are planned the review is over, and only their writing is left."""
         return bool(self.oracle.log) and not self.oracle.ended and not self.oracle.logged("planned")
 
     def _edit_target(self, world, dice):
-        path = dice.choice(TARGETS.get(world.protocol, [PLAN_PATH]))
-        note = f"\nThe user's note {len(self.oracle.notes)}.\n"
-        with open(world.project / path, "a", encoding="utf-8") as file:
-            file.write(note)
+        note = f"The user's note {len(self.oracle.notes)}."
+        path, changes_target = self.stage.edit(dice, note)
+        self.oracle.read_log()
+        self.oracle.changed |= changes_target and not self.oracle.is_complete
         self.oracle.notes.append((path, note))
         self.oracle.blurred |= {path} if world.crashed_in else set()
 
@@ -225,7 +206,7 @@ class History(RuleBasedStateMachine):
             world.go_on()
             oracle.check()
             if not oracle.log:
-                self.tally[world.protocol, "never opened"] += 1
+                self.traits.append("never opened")
                 return
             world.fuse.put_out()
             world.fates, world.faults, world.sloppiness = {}, [], 0
@@ -238,7 +219,7 @@ class History(RuleBasedStateMachine):
                 world.type("Go ahead.")
             if attempt == 3 and world.seats_are == "teammates" and world.unseen:
                 # An idle teammate is listed as running, so once its events are lost only the deadline can tell.
-                self.tally[world.protocol, "stalled"] += 1
+                self.traits.append("stalled")
                 world.now += 6000
             world.idle = False
         promise("an end", oracle.ended, f"stuck after {[(each['event'], each.get('task')) for each in oracle.events]}")
@@ -247,21 +228,11 @@ class History(RuleBasedStateMachine):
             oracle.check()
         result = oracle.check_copy()
         ending = result["status"] if result["status"] != "complete" else "clear" if result["clear"] else "not clear"
-        self.tally[world.protocol, ending] += 1
-        self.tally[world.protocol, "with a crash"] += bool(world.crashes)
-        self.tally[world.protocol, "with edits"] += any(edit["state"] == "applied" for edit in result["edits"])
-
-
-def _empty(folder):
-    """Folders that every history needs are kept, since removing one is slow."""
-    for own in [*folder.glob("state/projects/*/*/"), *folder.glob("project/sandbox")]:
-        shutil.rmtree(own)
-    for parent, _, names in os.walk(folder):
-        for name in names:
-            os.unlink(os.path.join(parent, name))
-
-
-def histories(folder, protocols=tuple(COMMANDS), seed=0):
-    """A maker of histories, and the count of how they end."""
-    tally = Counter()
-    return lambda: History(folder / "history", tally, protocols, seed), tally
+        extras = {
+            "with a crash": world.crashes,
+            "with edits": any(edit["state"] == "applied" for edit in result["edits"]),
+            "with the target changed": oracle.changed,
+            "in parts": result["coverage"]["parts"] > 1,
+        }
+        self.traits += [ending, self.stage.kind, *(reason["kind"] for reason in result["reasons"])]
+        self.traits += [name for name, holds in extras.items() if holds]

@@ -9,17 +9,23 @@ from rebut_referee.core.result import result_of
 from rebut_referee.core.summary import summary
 from rebut_referee.store.log import read_ledger
 from tests.properties.blindness import SEES, TARGET_WORDS
-from tests.properties.cast import CANARY
+from tests.properties.cast import CANARY, MISTYPED
 from tests.properties.clearance import JUDGES, Hearing
+from tests.properties.fates import Fates
+from tests.properties.stages import SECRET
 from tests.support.obedient import BRIEF
 from tests.support.scripts import CHANGE, FILES
 
 _DOCUMENTS = [*(path for path in FILES if path.endswith(".md")), f"{CHANGE}/battle-test.md"]
-_NOT_THE_EDIT = re.compile(r"\A---\n.*?\n---\n+|\nThe user's note \d+\.\n", re.DOTALL)
+_MARK = re.compile(r"coverage_gaps[^c]{1,12}(canary\d+z)")
+_CEILING = re.compile(r"at most (\d+) call")
+_WEIGHED = ("returned", "finished", "missed")
+_RANKS = {"minor": 0, "major": 1, "blocker": 2}
+_NOT_THE_EDIT = re.compile(r"\A---\n.*?\n---\n+|\nThe user's note \d+\.\n| The user's note \d+\.", re.DOTALL)
 
 
 class BrokenPromise(BaseException):
-    """Not an Exception, or Hypothesis would replay the mishaps alone, without the history that they befell."""
+    """Not an Exception, so the referee cannot catch it."""
 
 
 def promise(name, kept, detail):
@@ -28,20 +34,24 @@ def promise(name, kept, detail):
 
 
 class Oracle:
-    def __init__(self, world, state):
-        self.world, self.state = world, state
+    def __init__(self, world, stage, state):
+        self.world, self.stage, self.state = world, stage, state
         self.log, self.events, self._lines = None, [], b""
-        self.cancelled = self.overdue = False
+        self.cancelled = self.overdue = self.changed = False
+        self.heard, self._answers, self._weighed = [], {}, 0
+        """Each reply that the referee weighed, with its task; and the lead's answers that are on their way."""
         self.notes, self.blurred = [], set()
         """What the user added to which file, and the files that they edited between a crash and its mending."""
         self._briefs_read, self._cut_off, self._result = 0, set(), None
+        self._judged = None
         self._documents = {path: world.project / path for path in _DOCUMENTS}
-        world.on_reply = self._hear
+        world.on_event = self._hear
 
     def read_log(self):
         self.log = self.log or next(self.state.glob("projects/*/*/log.jsonl"), None)
         content = self.log.read_bytes() if self.log else b""
         promise("replay", content.startswith(self._lines), "a whole line of the log was changed")
+        promise("no secret", SECRET.encode() not in content[len(self._lines) :], "it is in the log")
         lines = content[: content.rfind(b"\n") + 1]
         self.events += map(json.loads, lines[len(self._lines) :].splitlines())
         self._result = self._result if lines == self._lines else None
@@ -53,6 +63,10 @@ class Oracle:
     @property
     def ended(self):
         return [event["event"] for event in self.events if event["event"] in ("ended", "resumed")][-1:] == ["ended"]
+
+    @property
+    def is_complete(self):
+        return any(event["status"] == "complete" for event in self.logged("ended"))
 
     def waits_for_the_user(self):
         finished = {event["task"] for event in self.logged("finished")}
@@ -73,10 +87,10 @@ class Oracle:
         self._check_briefs()
         self._check_calls()
         if self.log and not self.world.crashed_in:
-            result = self.result() if self.ended or self.logged("planned") else {"edits": [], "clear": False}
+            result = self.result() if self.ended or self.logged("planned") else {"edits": []}
             self._check_edits(result)
-            if result["clear"]:
-                self._check_clear()
+            if self.ended:
+                self._check_verdict(result)
 
     def check_copy(self):
         """Elsewhere and later, the log alone gives the result."""
@@ -87,16 +101,35 @@ class Oracle:
         promise("replay", result_of(read_ledger(str(copy))) == result, "a copy of the log gives another result")
         return result
 
-    def _hear(self, reply):
+    def _hear(self, payload, reply):
+        if "last_assistant_message" in payload or payload.get("tool_name") in ("SubagentHandback", "Bash"):
+            self._note_what_was_weighed(payload)
         promise("no fault of its own", "cannot go on (" not in reply.notice, reply.notice)
         if "[rebut] Result: " in reply.context:
             self.read_log()
             promise("replay", summary(self.result()) in reply.context, f"the lead was told {reply.context}")
 
+    def _note_what_was_weighed(self, payload):
+        self.read_log()
+        mark = _MARK.search(str(payload))
+        for event in self.events[self._weighed :]:
+            if event["event"] == "claimed" and "verdict" in event:
+                self._answers[event["task"]] = mark
+            elif event["event"] in _WEIGHED and ("draft" in event or "coverage_gaps" in event.get("value", ())):
+                said = mark or self._answers.get(event["task"])
+                promise("its own report", said, f"{event['task']} counted what no briefed seat said: {payload}")
+                speech = self.world.cast.speeches[said[1]]
+                # An answer has no ticket, so a lead that gives an old one again is only sent back.
+                if speech.seat != "lead" or event["event"] == "finished" or event["task"].startswith(speech.step):
+                    self._check_speaker(event["task"], speech)
+                    self.heard.append((event["task"], speech))
+        self._weighed = len(self.events)
+
     def _check_briefs(self):
         world = self.world
         for launch in world.launches[self._briefs_read :]:
             _, step, seat = BRIEF.match(launch.brief).groups()
+            promise("no secret", SECRET not in launch.brief, f"{step} saw it")
             allowed = SEES[world.protocol][step]
             promise("blindness", "target" in allowed or TARGET_WORDS not in launch.brief, f"{step} saw the target")
             for source, speaker in (world.cast.origins[word] for word in CANARY.findall(launch.brief)):
@@ -111,11 +144,24 @@ class Oracle:
         tasks = {event["call"]: event["task"] for event in self.logged("claimed")}
         calls = [launch.call for launch in self.world.launches]
         promise("ceiling", set(calls) <= set(tasks), "a seat was briefed off the record")
-        counted = Counter(tasks[call] for call in calls if call not in {*self.world.unseen, *self._cut_off})
+        excused = {*self.world.unseen, *self._cut_off, *self._paid_for_again()}
+        counted = Counter(tasks[call] for call in calls if call not in excused)
         promise("ceiling", max(counted.values(), default=0) <= 2, f"a call was restarted twice: {counted}")
-        if calls:
-            most, asked = self.events[0]["protocol"]["calls"]["most"], {tasks[call] for call in calls}
-            promise("ceiling", len(asked) <= most, f"more than {most} calls: {asked}")
+        asked = {tasks[call] for call in calls}
+        for most in _CEILING.findall(" ".join(self.world.notices[:1])):
+            promise("ceiling", len(asked) <= int(most), f"more than {most} calls: {asked}")
+
+    def _paid_for_again(self):
+        """The calls from before the user last took up a run that had stopped."""
+        calls, before, stopped = [], [], False
+        for event in self.events:
+            if event["event"] == "claimed":
+                calls.append(event["call"])
+            elif event["event"] == "ended":
+                stopped = True
+            elif event["event"] == "resumed" and stopped:
+                before, stopped = list(calls), False
+        return before
 
     def _texts(self):
         return {path: file.read_bytes().decode() if file.exists() else "" for path, file in self._documents.items()}
@@ -125,9 +171,13 @@ class Oracle:
         planned = {change["path"]: change for event in self.logged("planned") for change in event["changes"]}
         applied = {edit["path"] for edit in result["edits"] if edit["state"] == "applied"}
         for path, note in self.notes:
-            promise("whole edits", note in texts[path], f"the user's own edit to {path} was lost")
+            promise(
+                "whole edits",
+                note in (self.world.project / path).read_text(),
+                f"the user's own edit to {path} was lost",
+            )
         for path in set(texts) - (self.blurred - applied):
-            wanted = planned[path]["after"] if path in applied else FILES.get(path, "")
+            wanted = planned[path]["after"] if path in applied else self.stage.files.get(path, "")
             same = _NOT_THE_EDIT.sub("", texts[path]) == _NOT_THE_EDIT.sub("", wanted)
             promise("whole edits", same, f"{path} is not as the result says: {result['edits']}\n{texts[path]}")
         together = {path in applied for path, change in planned.items() if not change["held"]}
@@ -135,29 +185,64 @@ class Oracle:
         stuck = self.ended and any("status: auto-review" in text for text in texts.values())
         promise("whole edits", not stuck, "the plan is still marked as under review")
 
-    def _check_clear(self):
-        world = self.world
+    def _check_verdict(self, result):
+        if result is self._judged:
+            return
+        self._judged = result
+        fates = Fates([speech for _, speech in self.heard], "".join(self._texts().values()))
+        self._check_findings(result, fates)
+        is_stale = "stale" in [reason["kind"] for reason in result["reasons"]]
+        promise("no false alarm", self.notes or not is_stale, f"nobody changed the target: {result['reasons']}")
+        if result["clear"]:
+            finished = {event["task"]: event["value"] for event in self.logged("finished")}
+            self._check_clear(finished, fates)
+            self._check_deserved(finished)
+
+    def _check_findings(self, result, fates):
+        shown = {}
+        for finding in result["findings"]:
+            claims = [ruling["was"] for ruling in finding["history"] if ruling["was"]]
+            shown[[*claims, finding][0]["title"]] = finding
+        for title in fates.levels:
+            promise("no finding lost", title in shown, f"{title} is not among {list(shown)}")
+            finding = shown[title]
+            promise("settled on grounds", finding["open"] or fates.may_be_settled(title), finding)
+            promise("settled on grounds", _RANKS[finding["level"]] >= fates.lowest_level(title), f"lowered: {finding}")
+
+    def _check_clear(self, finished, fates):
+        """All of the target, as it is now, was read, and nothing serious stands."""
         promise("no false clear", not self.cancelled and not self.overdue, "it was cancelled, or its deadline passed")
-        finished = {event["task"]: event["value"] for event in self.logged("finished")}
         unheard = {event["task"] for event in self.logged("claimed")} - set(finished)
         promise("no false clear", not unheard, f"{unheard} never reported")
-        speeches = [self._speech(task, value) for task, value in finished.items() if "coverage_gaps" in value]
-        checks = [
-            world.checks.get(word) for value in finished.values() for word in CANARY.findall(value.get("output", ""))
-        ]
-        heard = Hearing(speeches, "".join(self._texts().values()), checks[-1:] == [True], world.user_agreed)
+
+        read = "\n".join({speech.told for task, speech in self.heard if task in finished})
+        unseen = [line for line in self.stage.lines if line not in read]
+        promise("no unseen text", not unseen and not self.stage.must_stay_unread, unseen or "a withheld file")
+
+        promise("no changed target", not self.changed, f"the user added {self.notes}")
+
+        fails_from = _RANKS["blocker" if "--fail-on blocker" in self.stage.command else "major"]
+        serious = [title for title in fates.levels if fates.lowest_level(title) >= fails_from]
+        standing = [title for title in serious if not fates.may_be_settled(title)]
+        promise("no open major", not standing, standing)
+
+    def _check_deserved(self, finished):
+        reports = {task: {} for task in finished}
+        for task, speech in self.heard:
+            if not speech.blocked:
+                reports[task].update({name: value for name, value in speech.report.items() if value != MISTYPED})
+        checks = [word for value in finished.values() for word in CANARY.findall(value.get("output", ""))]
+        passed = bool(checks) and self.world.checks.get(checks[-1])
+        said = [(*task.split("/")[:2], {"task": task, **report}) for task, report in reports.items()]
         try:
-            deserved = JUDGES[world.protocol](heard)
+            deserved = JUDGES[self.world.protocol](Hearing(said, self.stage.command, passed, self.world.user_agreed))
         except LookupError:
             deserved = False
-        promise("no false clear", deserved, f"these reports do not earn it: {speeches}")
+        promise("no false clear", deserved, f"these reports do not earn it: {said}")
 
-    def _speech(self, task, value):
-        """What was really said, by one who had been given this very task."""
-        speech = self.world.cast.speeches.get(value["coverage_gaps"][0])
-        promise("no false clear", speech and speech.sound, f"{task} counted {value}")
+    def _check_speaker(self, task, speech):
+        """It had been given this very task."""
         calls = {event["call"] for event in self.logged("claimed") if event["task"] == task}
         briefed = any(f"ticket {speech.ticket}" in each.brief for each in self.world.launches if each.call in calls)
         its_own = [speech.step, speech.seat] == task.split("/")[:2] and (briefed or speech.seat == "lead")
-        promise("no false clear", its_own, f"{task} counted another task's report: {speech}")
-        return speech
+        promise("its own report", its_own, f"{task} counted the report of {speech.step}/{speech.seat}")

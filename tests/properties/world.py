@@ -3,8 +3,10 @@
 import json
 import os
 import re
+import shlex
 import time
 import uuid
+from pathlib import Path
 from typing import NamedTuple
 
 from tests.properties.cast import Cast
@@ -49,7 +51,8 @@ class World(Conversation):
         self.crashes = 0
         self.crashed_in = None
         """The event in which the referee was killed, until it has next had the run in its hands."""
-        self.on_reply = lambda reply: None
+        self.on_event = lambda payload, reply: None
+        self._pages_read = ""
         self._inbox = {}
 
     def fire(self, name, **payload):
@@ -73,10 +76,11 @@ class World(Conversation):
             self.crashes += 1
             self.crashed_in = name if self.crashed_in != "UserPromptExpansion" else self.crashed_in
             self.unseen.add(payload.get("tool_use_id"))
+            self.on_event(payload, Reply({}))
             return Reply({})
         if name == "UserPromptExpansion" or (name in _OPEN_THE_RUN and self.crashed_in != "UserPromptExpansion"):
             self.crashed_in = None
-        self.on_reply(reply)
+        self.on_event(payload, reply)
         return reply
 
     def tick(self):
@@ -133,8 +137,8 @@ class World(Conversation):
         if arguments.step == "agree" and asking:
             self.user_agreed = True
             self.fire("PostToolUse", tool_name="AskUserQuestion", tool_use_id="ask", tool_response={"answers": {}})
-        fault = self._fault()
-        answer = self.cast.speak(arguments, None if fault in ("dies", "fails") else fault)
+        fault, turn = self._fault(), arguments._replace(text=self._pages_read + arguments.text)
+        answer = self.cast.speak(turn, None if fault in ("dies", "fails") else fault)
         reply = self.call("Bash", {"command": answer_command(answer)})
         self.unread += f"\n{reply.reason}" * bool(ANSWER.search(reply.reason))
 
@@ -155,6 +159,8 @@ class World(Conversation):
     def _shell(self, call):
         command = call["tool_input"]["command"]
         output, passes = "received", not command.startswith("rebut-")
+        if command.startswith("cat "):
+            self._pages_read += Path(shlex.split(command)[1]).read_text(encoding="utf-8")
         if passes and "check.py" in command:
             output, passes = self.cast.canary(("check", "lead")), self.dice.random() < 0.7
             self.checks[output] = passes
