@@ -6,6 +6,7 @@ read and copied. A private index with alternates would not do: git touches the o
 
 from __future__ import annotations
 
+import hashlib
 import os
 from collections.abc import Iterator
 from typing import TypedDict
@@ -104,8 +105,6 @@ def _keep(folder: str, scratch: str, version: Version, algorithm: str = "sha1") 
 
 
 def _id_of_large_file(absolute: str, algorithm: str) -> str:
-    import hashlib
-
     try:
         with open(absolute, "rb") as file:
             digest = hashlib.new(algorithm, b"blob %d\0" % os.path.getsize(absolute))
@@ -117,8 +116,6 @@ def _id_of_large_file(absolute: str, algorithm: str) -> str:
 
 
 def _store(scratch: str, data: bytes, algorithm: str) -> str:
-    import hashlib
-
     blob_id = hashlib.new(algorithm, b"blob %d\0%b" % (len(data), data)).hexdigest()
     target = os.path.join(scratch, blob_id)
     if not os.path.exists(target):  # no fsync, which would cost more than all the rest
