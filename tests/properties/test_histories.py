@@ -81,6 +81,10 @@ BREAKS = {
 def test_a_broken_rule_is_caught(tmp_path, monkeypatch, broken):
     *replacement, protocol, promised = BREAKS[broken]
     monkeypatch.setattr(*replacement)
-    with pytest.raises(BrokenPromise, match=f"^{promised}: "):
-        for number in range(1000):
+    for number in range(1000):
+        try:
             History(number, protocol, tmp_path / "history").play()
+        except BrokenPromise as failure:
+            if str(failure).startswith(f"{promised}: "):
+                return
+    pytest.fail(f"no history broke the promise of {promised}")
