@@ -34,8 +34,8 @@ def patch_of(finding: Finding) -> Patch | None:
     return finding["suggestion"]
 
 
-def summary(result: Result, on_lines: set[str], lineless: list[Carried]) -> str:
-    """`lineless` are the open findings that no comment on a line carries."""
+def summary(result: Result, on_lines: set[str], lineless: list[Carried], before: Shown | None) -> str:
+    """`lineless` are the open findings that no comment on a line carries. `before` is the run that it replaces."""
     kept = sorted(lineless, key=lambda finding: finding["level"] == "minor")
     while len(packed(kept)) > _CARGO_ROOM:
         kept = kept[: len(kept) * 9 // 10]
@@ -48,6 +48,9 @@ def summary(result: Result, on_lines: set[str], lineless: list[Carried]) -> str:
         "started": result["started"],
         "head": result["target"]["head"],
     }
+    if before and result["status"] != "complete":
+        # A run that was cut short has not seen the findings stand at its head, so a retry may still rule them fixed.
+        run["head"] = before["head"]
     mark = packed(kept, run)
     return f"{mark}\n\n{as_markdown.within(result, as_markdown.ROOM - len(mark), on_lines)}".rstrip()
 

@@ -143,7 +143,7 @@ class Posting:
         lineless = [carried(finding) for finding in findings if finding["open"] and finding["id"] not in on_lines]
         lineless += [posted.finding for posted in unruled if not posted.thread]
         shown = bodies.as_it_stands(self._result, self._pull.head, [posted.finding for posted in unruled])
-        return bodies.summary(shown, on_lines, lineless)
+        return bodies.summary(shown, on_lines, lineless, self._earlier.run)
 
 
 def _differs(post: Post, body: str) -> bool:

@@ -142,6 +142,19 @@ def test_when_the_head_has_moved_on_comments_follow_their_words_and_nothing_is_c
     assert f"the pull request is at {pull.head[:10]}" in seen(pull.reviews[0])
     assert "Clear" not in seen(pull.reviews[0])
 
+    post(result | {"status": "incomplete", "target": result["target"] | {"head": pull.head}})
+    assert read_earlier(find_pull("1")).run["head"] == result["target"]["head"]
+
+
+def test_a_project_in_a_subfolder_comments_on_the_repositorys_paths(repo, pull, monkeypatch):
+    repo.commit({"web/.claude/settings.json": "{}\n", "web/app.py": "debug = True  # always\n"})
+    pull.push(repo)
+    inside = critique("It leaks traces", "material", quote("debug = True", 1, "app.py"))
+    second_opinion(repo.root / "web", inside, KEY | {"evidence": quote("key = new_key()", 2, "../pay.py")}, on="--diff")
+    monkeypatch.chdir(repo.root / "web")
+    assert rebut("comment", "--pr", "1").exit_code == 0
+    assert places(pull) == [("pay.py", None, 2, "RIGHT"), ("web/app.py", None, 1, "RIGHT")]
+
 
 def test_a_fix_that_is_not_pushed_resolves_nothing(repo, pull):
     result = reviewed(repo, KEY)
