@@ -18,6 +18,23 @@ in_workspace() {
   done
 }
 
+names_a_gate() {
+  [ -f "$1" ] || return 1
+  while IFS= read -r line || [ -n "$line" ]; do
+    case $line in *'"plan_gate"'*) return 0 ;; esac
+  done <"$1"
+  return 1
+}
+
+may_have_a_gate() {
+  case $XDG_CONFIG_HOME in
+    /*) own=$XDG_CONFIG_HOME ;;
+    *) own=$HOME/.config ;;
+  esac
+  names_a_gate "$own/rebut/config.json" || names_a_gate "$CLAUDE_PROJECT_DIR/.rebut/config.json" ||
+    names_a_gate .rebut/config.json
+}
+
 # Splitting at quotes takes linear time, which ${event#*key} does not. A quote inside a string has a backslash before it.
 names_ours() {
   set -f
@@ -43,6 +60,7 @@ referee() {
 
 case $when in
   open) run_is_open || exit 0 ;;
+  gated) run_is_open || may_have_a_gate || exit 0 ;;
   workspace) run_is_open || in_workspace "$CLAUDE_PROJECT_DIR" || { cd -P . && in_workspace "$PWD"; } || exit 0 ;;
   *)
     IFS= read -r event

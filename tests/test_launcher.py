@@ -96,6 +96,21 @@ def test_with_a_run_open_only_foreign_commands_and_skills_are_passed_over(spied)
     assert silent == [("UserPromptExpansion", 0), ("PreToolUse", 0), ("PostToolUse", 0)]
 
 
+@pytest.mark.parametrize("place", ["home", "XDG_CONFIG_HOME", "project"])
+def test_leaving_plan_mode_starts_python_only_where_settings_name_a_gate(spied, home, tmp_path, place):
+    folder = {
+        "home": home / ".config/rebut",
+        "XDG_CONFIG_HOME": tmp_path / "rebut",
+        "project": spied.project / ".rebut",
+    }
+    if place == "XDG_CONFIG_HOME":
+        spied.env[place] = str(tmp_path)
+    write(folder[place], {"config.json": b'{"teams": "off"}'})
+    assert spied.fire("PreToolUse", 2) == {}
+    write(folder[place], {"config.json": b'{"teams": "off",\r\n"plan_gate": "debate"}'})
+    assert [hook for hook in HOOKS if spied.fire(*hook)] == [("PreToolUse", 2)]
+
+
 def test_our_names_are_known_however_they_are_spelt(spied):
     for name in ("debate", "rebut:debate", "rebut", "rebut:rebut"):
         assert spied.type(name) == STARTED

@@ -17,12 +17,14 @@ _GITIGNORE = b"""\
 !.git*
 __pycache__/
 """
-# Event, matcher, and when launch.sh starts Python: for one of our names, while a run is open, or also in a workspace.
+# Event, matcher, and when launch.sh starts Python: for one of our names, while a run is open, or also in a workspace
+# or where settings speak of a plan gate.
 _HOOKS = (
     ("UserPromptExpansion", None, "named"),
     ("UserPromptSubmit", None, "open"),
     ("PreToolUse", "Skill", "named"),
-    ("PreToolUse", "^(?!Skill$)", "open"),
+    ("PreToolUse", "^(?!(Skill|ExitPlanMode)$)", "open"),
+    ("PreToolUse", "ExitPlanMode", "gated"),
     ("PostToolUse", "Skill", "named"),
     ("PostToolUse", "Agent|SendMessage|Bash|AskUserQuestion", "open"),
     ("PostToolUseFailure", "Agent|SendMessage|Bash", "open"),
@@ -69,6 +71,7 @@ def hook_files(library: Library, layout: Layout) -> Files:
         "agent_prefix": layout.agent_prefix,
         "commands": commands,
         "menu": menu,
+        "relaying": render("lead.md.j2").decode().strip(),
         **shared_data(library),
     }
     files = {

@@ -34,6 +34,19 @@ def summary(result: Result) -> str:
     return "\n  ".join([*head, *body, *tail])
 
 
+def digest(result: Result) -> str:
+    """What the referee itself shows the user, whatever the lead makes of the summary."""
+    lines = [f"{result['protocol']} — {one_line(result['headline'], 900)}"]
+    lines += [f"Not clear: {one_line(text, 400)}" for text in further_reasons(result)]
+    standing = [finding for finding in result["findings"] if finding["open"] and not finding["merged_into"]]
+    for finding in standing[:_FINDINGS_IN_FULL]:
+        # A plan's path is long, and there is only one.
+        lines.append(_heading(finding) if result["target"]["kind"] == "plan" else _in_a_line(finding))
+    if len(standing) > _FINDINGS_IN_FULL:
+        lines.append(f"… and {counted(len(standing) - _FINDINGS_IN_FULL, 'more finding')}.")
+    return "\n  ".join(lines)
+
+
 def further_reasons(result: Result) -> list[str]:
     """Those that the headline does not give."""
     return [reason["text"] for reason in result["reasons"] if reason["text"] not in result["meaning"]]

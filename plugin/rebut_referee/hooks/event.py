@@ -51,6 +51,10 @@ class Event:
     def plan_mode(self) -> bool:
         return self.text("permission_mode") == "plan"
 
+    @property
+    def is_leaving_plan_mode(self) -> bool:
+        return self.name == "PreToolUse" and self.tool == "ExitPlanMode" and self.plan_mode
+
     def installed(self, name: str) -> Json:
         """One of the JSON files that the generator put beside the hooks."""
         with open(os.path.join(self.home, f"{name}.json"), encoding="utf-8") as file:
@@ -73,6 +77,15 @@ class Event:
     def rewrite(self, instead: Json) -> Json:
         """The user's ordinary permissions then judge the new call."""
         return self._specific(updatedInput=instead)
+
+    def show_plan(self, note: str) -> Json:
+        """Open the approval dialog with a note in it, which Claude Code shows only if the input is replaced too.
+
+        With no plan in the input, the dialog reads the plan's file.
+        """
+        rest = {name: value for name, value in self.input.items() if name not in ("plan", "planFilePath")}
+        reason = f"rebut: {printable(note)}"
+        return self._specific(permissionDecision="ask", permissionDecisionReason=reason, updatedInput=rest)
 
     def _specific(self, **fields: object) -> Json:
         return {"hookSpecificOutput": {"hookEventName": self.name, **fields}}

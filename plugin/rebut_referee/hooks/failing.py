@@ -14,7 +14,7 @@ _REACH_THE_LEAD = ("UserPromptExpansion", "UserPromptSubmit", "PostToolUse", "Po
 
 def give_up(event: Event, error: Exception) -> Json:
     cause = error.message if isinstance(error, RefusalError) else f"{type(error).__name__}: {error}"
-    if not event.session.marker() and event.name != "UserPromptExpansion":
+    if not event.session.marker() and event.name != "UserPromptExpansion" and not event.is_leaving_plan_mode:
         return {}
     with contextlib.suppress(Exception), Run(event.session.marker()["run"]) as run:
         why = f"the referee failed ({cause})"
@@ -22,5 +22,7 @@ def give_up(event: Event, error: Exception) -> Json:
     with contextlib.suppress(OSError):
         event.session.close()
     notice = f"incomplete: the referee cannot go on ({cause}). This is not a pass. `rebut doctor` may say why."
+    if event.is_leaving_plan_mode:
+        return event.show_plan(notice)
     order = f"[rebut] Tell the user, and stop the review: {notice}" if event.name in _REACH_THE_LEAD else ""
     return event.tell(order, notice)

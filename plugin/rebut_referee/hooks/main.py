@@ -68,6 +68,10 @@ def _route(event: Event) -> Json:
         from rebut_referee.hooks.starting import on_errand
 
         return on_errand(event, marker)
+    if "offer" in marker and not event.agent:
+        from rebut_referee.hooks.gate import on_reply
+
+        return on_reply(event, marker["offer"])
     if "run" not in marker:
         return {}
     handler = _from_an_agent(event) if event.agent else _from_the_lead(event)
@@ -97,6 +101,10 @@ def _with_or_without_a_run(event: Event) -> Callable[[Event], Json] | None:
         from rebut_referee.hooks import starting
 
         return starting.before_skill if event.name == "PreToolUse" else starting.after_skill
+    if event.is_leaving_plan_mode:
+        from rebut_referee.hooks.gate import before_exit
+
+        return before_exit
     if event.name in ("PreCompact", "SessionStart"):
         from rebut_referee.hooks import continuity
 

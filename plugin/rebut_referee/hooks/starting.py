@@ -112,7 +112,7 @@ def start_or_ask(event: Event, name: str, raw: str) -> Json:
     try:
         return _begin(event, Request(name, raw, True, {}))
     except NoTargetError as absence:
-        rules = _protocol(event, name)["arguments"]
+        rules = protocol_named(event, name)["arguments"]
         question = rules.get("ask") or ("What should be reviewed?" if "diff" in rules["target"] else None)
         if not question:
             raise
@@ -122,7 +122,7 @@ def start_or_ask(event: Event, name: str, raw: str) -> Json:
         )
 
 
-def _protocol(event: Event, name: str) -> Protocol:
+def protocol_named(event: Event, name: str) -> Protocol:
     compiled = event.installed(f"protocols/{event.installed('bundle')['commands'][name]}")
     if compiled.get("version") != COMPILED_VERSION:
         raise RefusalError(
@@ -134,14 +134,14 @@ def _protocol(event: Event, name: str) -> Protocol:
 
 def _begin(event: Event, request: Request) -> Json:
     try:
-        return _start(event, _prepare(event, request))
+        return start_run(event, _prepare(event, request))
     except ErrandError as errand:
         return send_on_errand(event, request, str(errand))
 
 
 def _prepare(event: Event, request: Request) -> Opening:
     _make_way(event)
-    protocol, config, words = _protocol(event, request.name), load_config(event.project), split_words(request.raw)
+    protocol, config, words = protocol_named(event, request.name), load_config(event.project), split_words(request.raw)
     kinds = protocol["arguments"]["target"]
     where = Where(
         event.project,
@@ -171,7 +171,7 @@ def _make_way(event: Event) -> None:
             raise RefusalError(f"a {name} run is still open in this conversation", "/rebut resume, or /rebut cancel")
 
 
-def _start(event: Event, opening: Opening) -> Json:
+def start_run(event: Event, opening: Opening) -> Json:
     dismissals, folder = _left_from_the_last_run(event), open_run(opening)
     with Run(folder) as run:
         event.session.mark(run=folder)

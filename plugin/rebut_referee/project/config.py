@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -26,6 +27,7 @@ DEFAULTS: Json = {
     "ignore": [],
     "teams": "auto",
     "auto_start": "ask",
+    "plan_gate": "off",
     "fail_on": "major",
     "models": {},
 }
@@ -42,6 +44,10 @@ def _are_paths(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(path, str) and path for path in value)
 
 
+def _is_a_name(value: Any) -> bool:
+    return isinstance(value, str) and bool(re.fullmatch(r"[a-z][a-z0-9-]*", value))
+
+
 _RULES: dict[str, _Rule] = {
     "$schema": (lambda value: isinstance(value, str), "text"),
     "version": _one_of(1),
@@ -51,6 +57,7 @@ _RULES: dict[str, _Rule] = {
     "ignore": (_are_paths, "a list of globs"),
     "teams": _one_of("auto", "off", "required"),
     "auto_start": _one_of("ask", "off"),
+    "plan_gate": (_is_a_name, 'a protocol\'s name or "off"'),
     "fail_on": _one_of("major", "blocker"),
     "models": (
         lambda value: isinstance(value, dict) and all(model in MODELS for model in value.values()),

@@ -29,21 +29,31 @@ class Session:
 
     def marker(self) -> Json:
         """`run`, a run's folder; or `awaiting`, a command whose target the user has been asked for; or nothing."""
-        return self._read(self.layout)
+        return self.note(self.layout)
 
     def open_run(self) -> str | None:
         """Whichever install opened it."""
-        return next(filter(None, (self._read(layout).get("run") for layout in LAYOUTS)), None)
+        return next(filter(None, (self.note(layout).get("run") for layout in LAYOUTS)), None)
 
     def last_run(self) -> str | None:
-        return self.open_run() or self._read("last").get("run")
+        return self.open_run() or self.note("last").get("run")
 
     def mark(self, **marker: str) -> None:
-        private_folder("sessions")
         self.close()
-        path = self._path(self.layout)
+        self.keep_note(self.layout, marker)
+
+    def note(self, name: str) -> Json:
+        try:
+            with open(self._path(name), encoding="ascii") as file:
+                return dict(json.load(file))
+        except (OSError, ValueError, TypeError):
+            return {}
+
+    def keep_note(self, name: str, note: Json) -> None:
+        private_folder("sessions")
+        path = self._path(name)
         with open(f"{path}.{os.getpid()}", "w", encoding="ascii") as file:
-            json.dump({"version": _MARKER_VERSION, **marker}, file)
+            json.dump({"version": _MARKER_VERSION, **note}, file)
         os.replace(file.name, path)
 
     def close(self) -> None:
@@ -65,10 +75,3 @@ class Session:
 
     def _path(self, suffix: str) -> str:
         return os.path.join(state_folder(), "sessions", f"{self.identity}.{suffix}")
-
-    def _read(self, suffix: str) -> Json:
-        try:
-            with open(self._path(suffix), encoding="ascii") as file:
-                return dict(json.load(file))
-        except (OSError, ValueError, TypeError):
-            return {}
