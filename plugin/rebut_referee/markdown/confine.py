@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
-from rebut_referee.markdown.blocks import blocks
-from rebut_referee.markdown.escape import plain_lines, show_controls
+from rebut_referee.markdown.defusing import without_new_html
+from rebut_referee.markdown.escape import show_controls
 from rebut_referee.markdown.front_matter import front_matter_end
 from rebut_referee.markdown.lines import first_offset, line_ending, whole_lines, with_ending
-from rebut_referee.markdown.marks import Mark, marks
-from rebut_referee.markdown.rewrite import rewrite_boxes, rewrite_structure
-from rebut_referee.markdown.tasks import tasks
+from rebut_referee.markdown.marks import Mark, is_harmless, marks
+from rebut_referee.markdown.tasks import without_new_ticks
 
 
 def confine(text: str, start: int, end: int, new: str) -> str | None:
@@ -34,29 +32,17 @@ def _is_mere_prose(line: str) -> bool:
 
 
 def _spellings(text: str, start: int, end: int, new: str) -> Iterator[str]:
-    if _is_fenced(text, start, end):
-        yield new
-        yield re.sub(r"(?m)^([ \t>]*)(?=```|~~~)", r"\1    ", new)
-        return
+    """As written; without ticks of its own; and with its HTML escaped too."""
     first, last = whole_lines(text, start, end)
     head, tail, old = text[first:start], text[end:last], with_ending(text[first:last], "\n")
     new = show_controls(new, except_in=old)
     yield new
     joined = head + new + tail
-    for structure in (joined, rewrite_structure(joined, old, rewording=True)):
-        written = rewrite_boxes(structure, old, rewording=True)
+    for structure in (joined, without_new_html(joined, old, rewording=True)):
+        written = without_new_ticks(structure, old)
         if written.startswith(head) and written[len(head) :].endswith(tail):
             yield written[len(head) : len(written) - len(tail)]
-    yield rewrite_boxes(rewrite_structure(new, "", rewording=False), "", rewording=False)
-    yield new[: len(new) - len(new.lstrip(" "))] + plain_lines(new) + new[len(new.rstrip(" ")) :]
-
-
-def _is_fenced(text: str, start: int, end: int) -> bool:
-    return any(
-        block.lines[0].end < start and end <= (block.lines[-1].next_start if block.closer else block.lines[-1].start)
-        for block in blocks(text)
-        if block.kind == "fence"
-    )
+    yield without_new_html(new, "", rewording=False)
 
 
 def _structure(text: str) -> list[Mark]:
@@ -72,10 +58,9 @@ def _keeps_structure(text: str, before: list[Mark], patched: str, start: int, en
     old_lines, new_lines = text[first:last], patched[first:new_last]
     return (
         old_edges == new_edges
-        and not new_kinds - old_kinds
+        and all(map(is_harmless, new_kinds - old_kinds))
         and first_offset(patched) == first_offset(text)
-        and len(tasks(new_lines)) <= len(tasks(old_lines))
-        and rewrite_boxes(new_lines, old_lines, rewording=True) == new_lines
+        and without_new_ticks(new_lines, old_lines) == new_lines
     )
 
 

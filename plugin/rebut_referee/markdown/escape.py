@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 
-from rebut_referee.markdown.lines import with_ending
-from rebut_referee.markdown.marks import Allowance, marks
-from rebut_referee.markdown.rewrite import rewrite_boxes, rewrite_structure
+from rebut_referee.markdown.blocks import blocks, missing_closer
+from rebut_referee.markdown.defusing import without_new_html
+from rebut_referee.markdown.lines import splice, with_ending
+from rebut_referee.markdown.marks import Allowance, is_harmless, marks
 from rebut_referee.markdown.spans import Backticks
 
 _CONTROL = re.compile(
@@ -26,6 +27,7 @@ _ACTIVE = re.compile(
     """,
     re.VERBOSE,
 )
+_LIVE_IN_MDX = r"(?s)\\.|(`+)(?!`).{1,2000}?(?<!`)\1(?!`)|(?P<live>[{<])"
 _LINE_OPENER = re.compile(r"[0-9]{1,9}(?=[.)](?: |$))|(?=>|(?:#{1,6}|[-+])(?: |$)|[-=:][-=: ]*$)")
 
 
@@ -39,18 +41,30 @@ def inline(text: str) -> str:
     return f"{unclosed}\\{line[len(unclosed) :]}" if unclosed.endswith(" ") else line
 
 
-def block(text: str, old: str = "", tasks: bool = False) -> str:
-    """Markdown, with LF endings, that adds no heading, fence, HTML, image or task box to those in `old`.
+def block(text: str, old: str = "") -> str:
+    """Markdown, with LF endings, that leaves nothing open and adds no HTML or image to those in `old`.
 
     It is safe after a blank line, outside any list.
     """
     old = with_ending(old, "\n")
     text = show_controls(with_ending(text, "\n"), except_in=old)
-    written = rewrite_structure(text, old, rewording=False)
-    if not tasks:
-        written = rewrite_boxes(written, old, rewording=False)
+    written = without_new_html(text, old, rewording=False)
+    if closer := missing_closer("\n" + written):
+        written = written.removesuffix("\n") + "\n" + closer
     allowance = Allowance(marks(old), [], rewording=False)
-    return written if all(allowance.take(mark) for mark in marks(written)) else plain_lines(text)
+    is_safe = all(is_harmless(mark.kind) or allowance.take(mark) for mark in marks(written))
+    return written if is_safe else plain_lines(text)
+
+
+def for_mdx(markdown: str) -> str:
+    """MDX reads a brace as code, and any "<" as a tag, wherever they stand outside a code span or a fence."""
+    edits = []
+    for leaf in blocks(markdown, front_matter=False):
+        if leaf.kind in ("paragraph", "heading"):
+            source = markdown[leaf.content : leaf.end]
+            escaped = re.sub(_LIVE_IN_MDX, lambda match: f"\\{match[0]}" if match["live"] else match[0], source)
+            edits.append((leaf.content, leaf.end, escaped))
+    return splice(markdown, edits)
 
 
 def plain_lines(text: str) -> str:

@@ -1,4 +1,4 @@
-"""The structure that untrusted text may not add to a document."""
+"""The structure of a document that an edit must answer for."""
 
 from __future__ import annotations
 
@@ -18,6 +18,11 @@ class Mark(NamedTuple):
     source: str
     start: int
     end: int
+
+
+def is_harmless(kind: str) -> bool:
+    """Whether a seat may add marks of this kind, which hide nothing, load nothing and swallow no later text."""
+    return kind in ("fence", "definition") or kind.startswith(("heading ", "nested heading "))
 
 
 def marks(text: str, front_matter: bool = False) -> list[Mark]:

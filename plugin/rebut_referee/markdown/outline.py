@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from rebut_referee.markdown.blocks import Block, blocks
-from rebut_referee.markdown.lines import line_ending, without_blank_edges
 
 
 class Heading(NamedTuple):
@@ -22,6 +21,8 @@ class Section(NamedTuple):
     start: int
     body_start: int
     end: int
+    level: int
+    line: int
 
 
 def headings(text: str) -> list[Heading]:
@@ -35,28 +36,24 @@ def headings(text: str) -> list[Heading]:
 
 def sections(text: str) -> list[Section]:
     """Each level-2 heading, up to the next heading of level 1 or 2."""
-    major = [heading for heading in headings(text) if heading.level <= 2]
-    ends = [heading.start for heading in major[1:]] + [len(text)]
-    return [
-        Section(heading.title, text[heading.end : end], heading.start, heading.end, end)
-        for heading, end in zip(major, ends)
-        if heading.level == 2
-    ]
+    return [section for section in nested(text, headings(text)) if section.level == 2]
 
 
-def sections_titled(text: str, title: str) -> list[Section]:
-    key = title_key(title)
-    return [section for section in sections(text) if title_key(section.title) == key]
+def nested(text: str, found: list[Heading]) -> list[Section]:
+    """Each heading with all that lies under it, deeper headings included."""
+    ends = [len(text)] * len(found)
+    unended: list[int] = []
+    for index, heading in enumerate(found):
+        while unended and found[unended[-1]].level >= heading.level:
+            ends[unended.pop()] = heading.start
+        unended.append(index)
+    return [_section(text, heading, end) for heading, end in zip(found, ends)]
 
 
-def section_body(text: str, title: str) -> str:
-    """The bodies of that title, without blank lines at their edges, joined by one blank line."""
-    bodies = (without_blank_edges(section.body) for section in sections_titled(text, title))
-    return (line_ending(text) * 2).join(filter(None, bodies))
-
-
-def same_title(a: str, b: str) -> bool:
-    return title_key(a) == title_key(b)
+def flat(text: str, found: list[Heading]) -> list[Section]:
+    """Each heading with the text up to the next, whatever its level."""
+    ends = [heading.start for heading in found[1:]] + [len(text)]
+    return [_section(text, heading, end) for heading, end in zip(found, ends)]
 
 
 def title_key(title: str) -> str:
@@ -77,3 +74,7 @@ def title_of(text: str, heading: Block) -> str:
     title = text[heading.content + heading.level : heading.end].rstrip(" \t")
     unclosed = title.rstrip("#")
     return (unclosed if unclosed.endswith((" ", "\t")) else title).strip()
+
+
+def _section(text: str, heading: Heading, end: int) -> Section:
+    return Section(heading.title, text[heading.end : end], heading.start, heading.end, end, heading.level, heading.line)

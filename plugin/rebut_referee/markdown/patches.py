@@ -4,12 +4,32 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from typing import NamedTuple
 
+from rebut_referee.formats.kinds import is_markdown, is_prose
+from rebut_referee.formats.syntax import breakage
 from rebut_referee.markdown.blocks import fresh_starts
 from rebut_referee.markdown.confine import confine
-from rebut_referee.markdown.lines import BOM, first_offset, line_ending, whole_lines, with_ending
+from rebut_referee.markdown.lines import BOM, Edit, Line, first_offset, line_ending, splice, whole_lines, with_ending
+from rebut_referee.markdown.reviews import earlier_reviews, without_reviews
+from rebut_referee.markdown.wrapping import line_breaks, wrap_width
 
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
+
+
+class Patch(NamedTuple):
+    id: str
+    old: str
+    new: str
+
+
+class Patched(NamedTuple):
+    text: str
+    landed: dict[str, int]
+    """For each id, its line in the new text."""
+    refused: dict[str, str]
+    """For each id, why not."""
 
 
 def locate(text: str, old: str) -> list[tuple[int, int]]:
@@ -23,35 +43,98 @@ def locate(text: str, old: str) -> list[tuple[int, int]]:
     return found
 
 
-def apply_patches(text: str, patches: list[tuple[str, str, str]], markdown: bool) -> tuple[str, dict[str, int]]:
-    """Apply (id, old, new) patches, each located in the text as given.
+def apply_patches(path: str, text: str, patches: Sequence[Patch], review_titles: Sequence[str] = ()) -> Patched:
+    """Each is located in the text as given, outside the earlier reviews that have one of these titles."""
+    patched = _Patching(path, text, review_titles, checking=False).apply(patches)
+    # Two patches may be valid only together, so each is checked alone only to find which is at fault.
+    if breakage(path, text, patched.text):
+        return _Patching(path, text, review_titles, checking=True).apply(patches)
+    return patched
 
-    Returns the result, and for each id that landed its line in that result. One that changes nothing has not landed.
-    """
-    result, ending = text, line_ending(text)
-    starts = fresh_starts(text) if markdown else []
-    landed: dict[str, int] = {}
-    applied: dict[tuple[int, int, str], int] = {}  # each edit, and how much longer it made the text
-    for name, old, proposed in patches:
-        found = locate(text, old)
-        if len(found) != 1 or _SURROGATE.search(proposed):
-            continue
+
+class _MisfitError(Exception):
+    """Its text says why a patch cannot land."""
+
+
+class _Patching:
+    def __init__(self, path: str, text: str, review_titles: Sequence[str], *, checking: bool) -> None:
+        self.path = path
+        self.text = self.result = text
+        self.review_titles = review_titles
+        self.checking = checking
+        self.searched = without_reviews(text, review_titles)
+        self.starts = fresh_starts(text) if is_markdown(path) else []
+        self.growths: dict[Edit, int] = {}  # each edit that was made, and how much longer it made the text
+
+    def apply(self, patches: Sequence[Patch]) -> Patched:
+        starts, refused = {}, {}
+        for patch in patches:
+            try:
+                starts[patch.id] = self._land(patch)
+            except _MisfitError as why:
+                refused[patch.id] = str(why)
+        breaks = self._line_breaks()
+        result = splice(self.result, breaks)
+        landed = {}
+        for name, start in starts.items():
+            offset = self._moved(start)
+            offset += sum(len(written) - (last - first) for first, last, written in breaks if last <= offset)
+            landed[name] = result.count("\n", 0, offset) + 1
+        return Patched(result, landed, refused)
+
+    def _land(self, patch: Patch) -> int:
+        found = locate(self.searched, patch.old)
+        if len(found) != 1:
+            raise _MisfitError(f"its old text stands {'more than once' if found else 'nowhere'} in {self.path}")
+        if _SURROGATE.search(patch.new):
+            raise _MisfitError("its new text is not valid Unicode")
         start, end = found[0]
-        new = with_ending(proposed.removeprefix(BOM) if old.startswith(BOM) else proposed, "\n")
-        if (start, end, new) not in applied:
-            if any(start < other_end and other_start < end for other_start, other_end, _ in applied):
-                continue
-            shift = _shift(applied, start)
-            first, last = _surroundings(text, starts, start, end)
-            first, last = first + _shift(applied, first), last + _shift(applied, last)
-            safe = confine(result[first:last], start + shift - first, end + shift - first, new) if markdown else new
-            if safe is None or with_ending(safe, "\n") == with_ending(text[start:end], "\n"):
-                continue
-            written = with_ending(safe, ending)
-            result = result[: start + shift] + written + result[end + shift :]
-            applied[start, end, new] = len(written) - (end - start)
-        landed[name] = start
-    return result, {name: result.count("\n", 0, start + _shift(applied, start)) + 1 for name, start in landed.items()}
+        new = with_ending(patch.new.removeprefix(BOM) if patch.old.startswith(BOM) else patch.new, "\n")
+        if (start, end, new) in self.growths:
+            return start
+        if any(start < other_end and other_start < end for other_start, other_end, _ in self.growths):
+            raise _MisfitError("it overlaps another patch")
+        written = with_ending(self._confined(start, end, new), line_ending(self.text))
+        if with_ending(written, "\n") == with_ending(self.text[start:end], "\n"):
+            raise _MisfitError("it changes nothing that a review may change")
+        first = self._moved(start)
+        result = splice(self.result, [(first, first + end - start, written)])
+        if self.checking and (fault := breakage(self.path, self.text, result)):
+            raise _MisfitError(fault)
+        self.result = result
+        self.growths[start, end, new] = len(written) - (end - start)
+        return start
+
+    def _confined(self, start: int, end: int, new: str) -> str:
+        if not is_markdown(self.path):
+            return new
+        first, last = map(self._moved, _surroundings(self.text, self.starts, start, end))
+        offset = self._moved(start) - first
+        safe = confine(self.result[first:last], offset, offset + end - start, new)
+        if safe is None:
+            raise _MisfitError("it would change how the text around it reads, as an open fence or comment does")
+        if earlier_reviews(safe, self.review_titles):
+            raise _MisfitError("its new text would pass for an earlier review")
+        return safe
+
+    def _line_breaks(self) -> list[Edit]:
+        """Not where the author's own line was longer than the rest of theirs."""
+        width = wrap_width(self.text) if self.growths and is_prose(self.path, self.text) else None
+        if width is None:
+            return []
+        spans = []
+        for (start, end, _), growth in self.growths.items():
+            first, last = whole_lines(self.text, start, end)
+            if all(len(line) <= width for line in self.text[first:last].splitlines()):
+                spans.append((self._moved(start), self._moved(start) + end - start + growth))
+
+        def is_new(line: Line) -> bool:
+            return any(start <= line.end and line.start < end for start, end in spans)
+
+        return line_breaks(self.result, width, is_new)
+
+    def _moved(self, offset: int) -> int:
+        return offset + sum(growth for (start, _, _), growth in self.growths.items() if start < offset)
 
 
 def _surroundings(text: str, starts: list[int], start: int, end: int) -> tuple[int, int]:
@@ -60,10 +143,6 @@ def _surroundings(text: str, starts: list[int], start: int, end: int) -> tuple[i
     del starts[before:after]
     first = starts[before - 1] if before else 0
     return first, whole_lines(text, starts[before], starts[before])[1] if before < len(starts) else len(text)
-
-
-def _shift(applied: dict[tuple[int, int, str], int], offset: int) -> int:
-    return sum(growth for (start, _, _), growth in applied.items() if start < offset)
 
 
 def _in_source(text: str, offset: int) -> int:

@@ -16,8 +16,9 @@ _ID = r"(\*\*|)([0-9]+(?:\.[0-9]+)+[a-z]?|[0-9]+(?=[.):]))[.):]?\1(?:\s+|$)"
 _TAG = r"`[^`]*`|(<!--(?:(?!<!--).)*?-->|(?<!\S)(?:[#@][^\W\d](?:[\w/:.-]*\w)?|\[[^\[\]]+\](?![(\[])))"
 
 _CLOSELY_SIMILAR = 0.75
-# Comparing is quadratic, so only this many words of a task count.
+# Comparing is quadratic, so only so many words of a task count, and so many tasks.
 _WORDS_COMPARED = 100
+_TASKS_COMPARED = 20
 
 
 class Task(NamedTuple):
@@ -44,17 +45,56 @@ def tick(text: str, ids: Iterable[str]) -> str:
     return splice(text, [set_box(task, "[x]") for task in tasks(text) if task.id in wanted and not task.done])
 
 
-def carry_over(old_body: str, new_body: str) -> str:
-    """Give each surviving task its old box and tags, and untick every other."""
-    new = boxes(new_body)
-    earlier = survivors(boxes(old_body), new)
+def carry_over(old_text: str, new_text: str, stretches: list[tuple[range, range]]) -> tuple[str, list[str]]:
+    """In the stretches that were rewritten, give each surviving task its old box and tags, and untick every other.
+
+    A task is looked for in its own stretch first. Returns the text, and the finished tasks that did not survive.
+    """
+    all_old, all_new = boxes(old_text), boxes(new_text)
+    old: list[Task] = []
+    new: list[Task] = []
+    earlier: dict[Task, Task] = {}
+    for was, now in stretches:
+        before = [task for task in all_old if task.box_start in was]
+        after = [task for task in all_new if task.box_start in now]
+        earlier.update(survivors(before, after))
+        old += before
+        new += after
+    taken = set(earlier.values())
+    earlier.update(
+        survivors([task for task in old if task not in taken], [each for each in new if each not in earlier])
+    )
     edits = []
     for task in new:
-        if old := earlier.get(task):
-            edits += [set_box(task, old_body[old.box_start : old.box_end]), _restore_tags(new_body, task, old)]
+        if origin := earlier.get(task):
+            edits += [set_box(task, old_text[origin.box_start : origin.box_end]), _restore_tags(new_text, task, origin)]
         elif task.done:
             edits.append(set_box(task, "[ ]"))
-    return splice(new_body, edits)
+    taken = set(earlier.values())
+    return splice(new_text, edits), [
+        f"{task.id} {task.text}".strip() for task in old if task.done and task not in taken
+    ]
+
+
+def without_new_ticks(text: str, old: str) -> str:
+    """Untick each task that was not done in `old`. One that is worded anew takes the place of one that is gone."""
+    before, after = boxes(old), boxes(text)
+    earlier = survivors(before, after)
+    taken = set(earlier.values())
+    gone = iter([task for task in before if task not in taken])
+    edits = []
+    for task in after:
+        origin = earlier.get(task) or next(gone, None)
+        if task.done and not (origin and origin.done):
+            edits.append(set_box(task, old[origin.box_start : origin.box_end] if origin else "[ ]"))
+    return splice(text, edits)
+
+
+def without_repeats(text: str, elsewhere: str) -> str:
+    """The text without the lines of the tasks that stand elsewhere too."""
+    known = {_wording(task) for task in tasks(elsewhere)}
+    repeated = {task.line for task in tasks(text) if _wording(task) in known}
+    return splice(text, [(line.start, line.next_start, "") for line in lines(text) if line.number in repeated])
 
 
 def survivors(old: list[Task], new: list[Task]) -> dict[Task, Task]:
@@ -63,15 +103,15 @@ def survivors(old: list[Task], new: list[Task]) -> dict[Task, Task]:
     for key in (_id_and_wording, _wording, _id):
         taken = set(found.values())
         waiting: dict[str, list[Task]] = {}
-        for task in reversed(old):
+        for task in old:
             if task not in taken:
                 waiting.setdefault(key(task), []).append(task)
         for task in new:
-            candidates = None if task in found else waiting.get(key(task))
-            if candidates:
-                candidate = candidates.pop()
-                if key is not _id or (task.id and _closely_similar(candidate, task)):
-                    found[task] = candidate
+            candidates = [] if task in found else waiting.get(key(task), [])
+            fitting = (each for each in candidates[:_TASKS_COMPARED] if key is not _id or _is_reworded(each, task))
+            if origin := next(fitting, None):
+                candidates.remove(origin)
+                found[task] = origin
     return found
 
 
@@ -102,7 +142,9 @@ def _restore_tags(text: str, task: Task, old: Task) -> Edit:
 
 
 def _words(task: Task) -> list[str]:
-    return re.sub(_TAG, lambda match: " " if match[1] else match[0], task.text).casefold().split()
+    """Without tags, emphasis, backticks, the targets of links, and a closing full stop."""
+    untagged = re.sub(_TAG, lambda match: " " if match[1] else match[0], task.text)
+    return re.sub(r"\]\([^()]*\)|[*_`\[\]\\'\"‘’“”]", "", untagged).rstrip(" .;").casefold().split()
 
 
 def _id(task: Task) -> str:
@@ -117,7 +159,9 @@ def _id_and_wording(task: Task) -> str:
     return f"{task.id} {_wording(task)}"
 
 
-def _closely_similar(old: Task, new: Task) -> bool:
+def _is_reworded(old: Task, new: Task) -> bool:
     """Whole words are compared: "enable" and "disable" share most of their letters."""
+    if not new.id and old.done != new.done:
+        return False
     before, after = (re.findall(r"\w+", " ".join(_words(task)))[:_WORDS_COMPARED] for task in (old, new))
     return difflib.SequenceMatcher(None, before, after, autojunk=False).ratio() > _CLOSELY_SIMILAR

@@ -3,11 +3,8 @@ import re
 import pytest
 from hypothesis import given, settings
 
-from rebut_referee.markdown.escape import block, inline
-from tests.support.markdown import COMMONMARK, WITH_TABLES, hostile, token_types
-
-STRUCTURE = {"heading_open", "fence", "html_block", "html_inline", "image"}
-BOX = re.compile(r"(?m)^\s*(?:[-*+]|\d+[.)])[^\S\n]*\[[ xX]\](?![(\[])")
+from rebut_referee.markdown.escape import block, for_mdx, inline
+from tests.support.markdown import COMMONMARK, WITH_TABLES, hostile, reference_headings, token_types
 
 
 @pytest.mark.parametrize(
@@ -54,28 +51,21 @@ def test_inline_text_renders_as_what_was_given(text):
 
 def test_a_block_keeps_ordinary_markdown():
     text = "- **a** [b](c) <https://example.com>\n  1. `List<T>`\n\n> quote\n\n| a | b |\n|---|---|\n| 1 | 2 |\n"
+    text += "\n### New\n\n- [ ] a\n\n```py\n<b>\n```\n"
     assert block(text) == text
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("a\n## New\nb", "a\n\n**New**\n\nb"),
-        ("New\r\n===", "**New**"),
-        ("a\n```py\n# b\n\n<c>\n```\nd", "a\n\n    # b\n\n    <c>\n\nd"),
-        ("- a\n\n```\n# b\n```", "- a\n\n      # b"),
-        ("- ```\n  # b\n  ```", "-     # b"),
-        ("```\n- [ ] a\n```", "    - \\[ ] a"),
-        ("```\n# a", "\\`\\`\\`\n\\# a"),
+        ("```\n# a", "```\n# a\n```"),
         ("<!-- a\n# b", "\\<!-- a\n\\# b"),
-        ("> - [x] a", "> - \\[x] a"),
         ("![a](b) <img src=c>", "!\\[a](b) \\<img src=c>"),
         ("[a](`)<b>`", "[a]\\(`)<b>`"),
-        ("[a]: https://example.com", "\\[a]: https://example.com"),
         ("a|b\n-|-\n`c|<d>`|e", "a|b\n-|-\n`c\\|<d>`|e"),
     ],
 )
-def test_new_structure_is_neutralised(text, expected):
+def test_html_and_images_are_escaped_and_a_fence_is_closed(text, expected):
     assert block(text) == expected
 
 
@@ -84,24 +74,19 @@ def test_structure_that_already_stands_is_kept():
     assert block(text, old=text.replace("\n", "\r\n")) == text
 
 
-def test_old_structure_is_kept_only_once_and_only_closed():
-    assert block("### A\n\n### A", old="### A") == "### A\n\n**A**"
-    assert block("```\na", old="```\na") == "\\`\\`\\`\na"
+def test_old_html_is_kept_only_once_and_only_closed():
+    assert block("a<br>b<br>", old="c<br>") == "a<br>b\\<br>"
+    assert block("<!-- a", old="<!-- a") == "\\<!-- a"
 
 
-def test_a_seat_cannot_tick_a_kept_box():
-    assert block("- [x] a", old="- [ ] a") == "- [ ] a"
-
-
-def test_new_boxes_can_be_allowed():
-    assert block("- [ ] a\n# b", tasks=True) == "- [ ] a\n\n**b**"
+def test_braces_and_angles_stay_text_in_mdx():
+    assert for_mdx("{a} <= \\<b `{c}`\n\n```\n{d}\n```") == "\\{a} \\<= \\<b `{c}`\n\n```\n{d}\n```"
 
 
 @settings(max_examples=200)
 @given(hostile)
 def test_a_block_opens_nothing(text):
-    written = block(text)
-    assert not BOX.search(written)
+    document = f"## Before\n\n{block(text)}\n\n## After"
+    assert reference_headings(document)[-1][:2] == (2, ["After"])
     for parser in (COMMONMARK, WITH_TABLES):
-        found = token_types(f"## Before\n\n{written}\n\n## After", parser)
-        assert {kind: found[kind] for kind in STRUCTURE if found[kind]} == {"heading_open": 2}
+        assert not {"html_block", "html_inline", "image"} & set(token_types(document, parser))

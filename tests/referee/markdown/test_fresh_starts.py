@@ -33,10 +33,12 @@ def test_the_rest_reads_as_it_would_alone(text):
 @settings(max_examples=150)
 @given(long_documents(), st.lists(st.tuples(st.integers(0, 900), st.integers(5, 30), hostile), max_size=4))
 def test_edits_come_out_the_same(text, wanted):
-    edits = [(str(index), text[at % len(text) :][:size], new) for index, (at, size, new) in enumerate(wanted)]
+    edits = [
+        patches.Patch(str(index), text[at % len(text) :][:size], new) for index, (at, size, new) in enumerate(wanted)
+    ]
 
     def edited():
-        return patches.apply_patches(text, edits, markdown=True), sections.append_section(text, "Review", "Body.")
+        return patches.apply_patches("a.md", text, edits), sections.append_section(text, "Review", "Body.")
 
     with patch.object(patches, "fresh_starts", lambda _: []), patch.object(sections, "fresh_starts", lambda _: []):
         reading_everything = edited()

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 
 from rebut_referee.markdown.front_matter import front_matter_end
-from rebut_referee.markdown.outline import Heading, Section, headings, same_title, section_body, sections
+from rebut_referee.markdown.outline import Heading, Section, headings, sections, title_key
 from tests.support.markdown import documents, reference_headings
 from tests.support.shared import shared_files
 
@@ -33,15 +33,9 @@ def test_front_matter_is_not_a_setext_heading():
 
 
 def test_a_section_holds_deeper_headings_and_stops_at_a_title():
-    assert sections("## A\n### B\n# C\n") == [Section("A", "### B\n", 0, 5, 11)]
-
-
-def test_the_bodies_of_one_title_are_joined():
-    text = "## Decisions\n\none\n\n## Decisions taken unilaterally\nno\n## DECISIONS <!-- mine -->\ntwo"
-    assert section_body(text, "Decisions") == "one\n\ntwo"
-    assert section_body(text, "Tasks") == ""
+    assert sections("## A\n### B\n# C\n") == [Section("A", "### B\n", 0, 5, 11, 2, 1)]
 
 
 def test_only_trailing_comments_are_left_out_of_a_title():
-    assert same_title("Open  Risks <!-- a --> <!-- b -->", "open risks")
-    assert not same_title("Open <!-- a --> risks <!-- b -->", "Open")
+    assert title_key("Open  Risks <!-- a --> <!-- b -->") == "open risks"
+    assert title_key("Open <!-- a --> risks <!-- b -->") == "open <!-- a --> risks"

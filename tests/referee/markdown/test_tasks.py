@@ -5,6 +5,10 @@ from rebut_referee.markdown.tasks import carry_over, tasks, tick
 from tests.support.markdown import hostile
 
 
+def carried(old, new):
+    return carry_over(old, new, [(range(len(old)), range(len(new)))])[0]
+
+
 def test_tasks_take_any_bullet_or_indent_even_in_a_fence():
     text = "\ufeff- [ ] 1.1 a\r\n\t* [X] **1.2** b\n```\n3. [~] 2 servers\n```\n- [x](link)\n"
     assert [task[:4] for task in tasks(text)] == [
@@ -26,6 +30,10 @@ def test_ticking_matches_whole_ids():
         ("- [x] 1.1 Add the cache layer", "- [ ] 1.1 Add the new cache layer", "- [x] 1.1 Add the new cache layer"),
         ("- [x] 1.1 Add the cache layer", "- [x] 1.2 Add the new cache layer", "- [ ] 1.2 Add the new cache layer"),
         ("- [x] 1.1 Enable the cache layer", "- [x] 1.1 Disable the cache layer", "- [ ] 1.1 Disable the cache layer"),
+        ("- [x] Back up prod", "- [x] Back up **prod**", "- [x] Back up **prod**"),
+        ("- [x] Back up prod", "- [ ] Back up [`prod`](db.md).", "- [x] Back up [`prod`](db.md)."),
+        ("- [x] Add the cache layer", "- [x] Add the new cache layer", "- [x] Add the new cache layer"),
+        ("- [x] Back up the live data", "- [ ] Back up the test data", "- [ ] Back up the test data"),
         ("- [ ] a", "- [x] a\n> - [x] b", "- [ ] a\n> - [ ] b"),
         ("- [x] 1.2 test", "- [x] 1.1 test\n- [ ] 1.2 test", "- [ ] 1.1 test\n- [x] 1.2 test"),
         ("- [x] fix #12", "- [x] fix #13", "- [ ] fix #13"),
@@ -33,10 +41,10 @@ def test_ticking_matches_whole_ids():
     ],
 )
 def test_only_a_surviving_task_keeps_its_tick_and_tags(old, new, expected):
-    assert carry_over(old, new) == expected
+    assert carried(old, new) == expected
 
 
 @given(hostile, hostile)
 def test_a_rewrite_never_gains_ticks(old, new):
-    assert carry_over(old, old) == old
-    assert not any(task.done for task in tasks(carry_over(old.replace("x", " "), new)))
+    assert carried(old, old) == old
+    assert not any(task.done for task in tasks(carried(old.replace("x", " "), new)))

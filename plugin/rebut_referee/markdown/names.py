@@ -1,0 +1,77 @@
+"""Know a section by its name, however its heading is written."""
+
+from __future__ import annotations
+
+import re
+
+from rebut_referee.markdown.blocks import blocks
+from rebut_referee.markdown.lines import line_ending, without_blank_edges
+from rebut_referee.markdown.outline import Heading, Section, headings, nested, title_key
+
+BOLD_LINE = 7
+"""The level of a bold line that stands for a heading."""
+
+_LONGEST_TITLE = 300
+_ASIDE = r"<!--.*?-->|<[^<>]*>|\{[^{}]*\}|(?<=\S)\s*\([^()]*\)|(?<=\w)\s+\[[^\[\]]*\](?!\()|^:\w+:"
+_NUMBER = r"^\W*(?:(?:[a-z]?\d+(?:\.\d+)*[a-z]?)\b|(?:[ivx]+|[a-z])(?=[.)]))"
+_STAGE = r"^(?:phase|step|stage|part|milestone|section) \w+ "
+_BEFORE = (
+    r"^(?:(?:the|my|our|users?|key|main|major|core|important|design|architecture|architectural|technical"
+    r"|implementation|final|agreed|locked|settled|confirmed) )+"
+)
+_AFTER = r" (?:made|taken|so far|log|list|(?:and|&) .*)$"
+_BOLD = r"(\*\*|__)([^*_]+)\1:?[ \t]*"
+
+
+def is_called(title: str, name: str) -> bool:
+    """Both "2. **Key risks:**" and "Phase 1 — Risks" are called "Risks", and "Risks we turned down" is not."""
+    if title_key(title) == title_key(name):
+        return True
+    parts = re.split(r":|\s[-–—]+\s", re.sub(_ASIDE, "", title[:_LONGEST_TITLE]))
+    return _gist(name) in filter(None, map(_gist, parts))
+
+
+def sections_called(text: str, name: str) -> list[Section]:
+    """The outermost ones, at any level. A document's title counts only if it is that name and no more."""
+    found = headings(text)
+    title = document_title(found)
+    called: list[Section] = []
+    for section in sorted(nested(text, found) + _under_bold_lines(text, found), key=lambda each: each.start):
+        if title and section.start == title.start and title_key(section.title) != title_key(name):
+            continue
+        if is_called(section.title, name) and not (called and section.start < called[-1].end):
+            called.append(section)
+    return called
+
+
+def section_body(text: str, name: str) -> str:
+    """The bodies of that name, without blank lines at their edges, joined by one blank line."""
+    bodies = (without_blank_edges(section.body) for section in sections_called(text, name))
+    return (line_ending(text) * 2).join(filter(None, bodies))
+
+
+def document_title(found: list[Heading]) -> Heading | None:
+    """The first heading, if it is of level 1 and all the others lie under it."""
+    is_title = len(found) > 1 and found[0].level == 1 and all(heading.level > 1 for heading in found[1:])
+    return found[0] if is_title else None
+
+
+def _gist(title: str) -> str:
+    unnumbered = re.sub(_NUMBER, "", title.casefold())
+    words = " ".join(re.findall(r"[^\W_]+|&", re.sub(r"['’]s\b", "", unnumbered)))
+    for filler in (_STAGE, _BEFORE, _AFTER):
+        words = re.sub(filler, "", words)
+    return words.removesuffix("s")
+
+
+def _under_bold_lines(text: str, found: list[Heading]) -> list[Section]:
+    if "**" not in text and "__" not in text:
+        return []
+    bold_lines = []
+    for block in blocks(text):
+        line = block.lines[0]
+        bold = re.fullmatch(_BOLD, text[line.start : line.end])
+        if bold and block.kind == "paragraph" and not block.margin:
+            bold_lines.append(Heading(BOLD_LINE, bold[2], line.number, line.start, line.next_start))
+    in_order = sorted(found + bold_lines, key=lambda heading: heading.start)
+    return [section for section in nested(text, in_order) if section.level == BOLD_LINE]
