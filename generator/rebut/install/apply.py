@@ -1,17 +1,17 @@
 """Carries a plan out, in steps that each happen whole or not at all."""
 
 import os
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from rebut.install.manifest import MANIFEST, ROOT, Manifest
-from rebut.install.plan import Change, Move, Plan
+from rebut.install.plan import Change, Move, Plan, Write
 from rebut.install.settings_file import SETTINGS
 from rebut.install.site import Site
 from rebut.sources.diagnostics import printable
 from rebut_referee.errors import RefusalError
+from rebut_referee.project import disk
 
 
 @contextmanager
@@ -25,6 +25,7 @@ def refusing_disk_faults() -> Iterator[None]:
 
 def apply(plan: Plan) -> None:
     site, recorded = plan.site, plan.before
+    _refuse_read_only(plan)
     _sweep(site, recorded or Manifest())
     if plan.changes and plan.during != recorded:
         _record(site, recorded := plan.during)
@@ -37,23 +38,35 @@ def apply(plan: Plan) -> None:
         _forget(site, recorded)
 
 
+def _refuse_read_only(plan: Plan) -> None:
+    """Before the first step, so that a refusal leaves nothing half done."""
+    paths = [change.path for change in plan.changes if isinstance(change, Write) and change.before is not None]
+    for path in [*paths, MANIFEST] if plan.stale else []:
+        disk.writable(str(plan.site.root / path))
+
+
 def _make(site: Site, change: Change) -> None:
     place = _place(site, change.path)
     if isinstance(change, Move):
         os.rename(place, site.root / change.to)
     elif change.after is None:
-        os.unlink(place)
+        disk.remove(str(place))
     else:
-        _write(place, change.after)
+        disk.write(str(place), change.after, durable=change.path == SETTINGS)
 
 
 def _record(site: Site, manifest: Manifest) -> None:
     if site.root.exists():
-        _write(site.root / MANIFEST, manifest.to_bytes())
+        _write_manifest(site.root, manifest)
     else:
         # The folder appears with the manifest in it, or no later run could know that we made it.
-        _write(_draft(site.root) / MANIFEST, manifest.to_bytes())
+        _write_manifest(_draft(site.root), manifest)
         os.rename(_draft(site.root), site.root)
+
+
+def _write_manifest(folder: Path, manifest: Manifest) -> None:
+    _discard_link(folder / MANIFEST)
+    disk.write(str(folder / MANIFEST), manifest.to_bytes(), durable=False)
 
 
 def _forget(site: Site, manifest: Manifest) -> None:
@@ -62,17 +75,6 @@ def _forget(site: Site, manifest: Manifest) -> None:
         _sweep_root(site)
     else:
         os.unlink(site.root / MANIFEST)
-
-
-def _write(place: Path, content: bytes) -> None:
-    draft = _draft(place)
-    place.parent.mkdir(parents=True, exist_ok=True)
-    _discard(draft)
-    with draft.open("xb") as file:
-        if place.exists():
-            shutil.copymode(place, draft)
-        file.write(content)
-    os.replace(draft, place)
 
 
 def _prune(site: Site, folders: set[str]) -> None:
@@ -93,13 +95,13 @@ def _sweep(site: Site, manifest: Manifest) -> None:
     _sweep_root(site)
     for path in sorted({MANIFEST, SETTINGS, *manifest.paths}):
         if not site.obstacle(path):
-            _discard(_draft(_place(site, path)))
+            disk.remove_leftovers(str(_place(site, path)))
 
 
 def _sweep_root(site: Site) -> None:
     draft = _draft(site.root)
     if draft.is_dir() and not draft.is_symlink():
-        _discard(_draft(draft / MANIFEST))
+        disk.remove_leftovers(str(draft / MANIFEST))
         _discard(draft / MANIFEST)
         _remove_if_empty(draft)
     else:
@@ -117,6 +119,12 @@ def _draft(place: Path) -> Path:
 
 def _discard(place: Path) -> None:
     if os.path.lexists(place):
+        os.unlink(place)
+
+
+def _discard_link(place: Path) -> None:
+    """A clone could aim it at any file."""
+    if place.is_symlink():
         os.unlink(place)
 
 

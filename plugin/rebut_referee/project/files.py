@@ -1,13 +1,11 @@
-"""Reading and writing single files, within the bounds that the referee sets itself."""
+"""Reading single files, within the bounds that the referee sets itself."""
 
 from __future__ import annotations
 
-import errno
 import os
 import stat
 
 from rebut_referee import limits
-from rebut_referee.core.chance import token
 from rebut_referee.errors import RefusalError
 from rebut_referee.project import git
 
@@ -47,38 +45,6 @@ def read_cited(project: str, path: str) -> tuple[str, str]:
     return relative, _read_text(os.path.join(project, relative), relative)
 
 
-def write_atomically(absolute: str, data: bytes) -> None:
-    """Leaves the old content or the new, never a part. A link stays a link."""
-    target = os.path.realpath(absolute)
-    mode = _mode_to_keep(target)
-    temporary = f"{_temporary_stem(target)}{os.urandom(8).hex()}.tmp"
-    descriptor = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666 if mode is None else 0o600)
-    try:
-        with open(descriptor, "wb") as file:
-            file.write(data)
-            file.flush()
-            if mode is not None:
-                os.chmod(temporary, mode)
-            os.fsync(descriptor)
-        os.replace(temporary, target)
-    except BaseException:
-        os.unlink(temporary)
-        raise
-
-
-def remove_leftovers(absolute: str) -> None:
-    """What a write to this file left beside it when its process was killed."""
-    folder, stem = os.path.split(_temporary_stem(os.path.realpath(absolute)))
-    for name in os.listdir(folder):
-        if name.startswith(stem) and name.endswith(".tmp"):
-            os.unlink(os.path.join(folder, name))
-
-
-def _temporary_stem(target: str) -> str:
-    folder, name = os.path.split(target)
-    return os.path.join(folder, f".rebut-{token(name, size=4)}-")
-
-
 def _may_be_cited(project: str, relative: str) -> bool:
     return (
         ".git" not in relative.casefold().split("/")
@@ -112,16 +78,3 @@ def _read_bytes(absolute: str, name: str) -> bytes:
         raise RefusalError(f"{name} does not exist", "check the path") from None
     except OSError as error:
         raise RefusalError(f"{name} cannot be read: {error.strerror}", "check the path and its permissions") from None
-
-
-def _mode_to_keep(target: str) -> int | None:
-    try:
-        mode = os.stat(target).st_mode
-    except FileNotFoundError:
-        return None
-    if not stat.S_ISREG(mode):
-        raise OSError(errno.EINVAL, "Not a regular file", target)
-    # Replacing needs only the folder's permission, and root has them all: so ask the mode too.
-    if not mode & 0o222 or not os.access(target, os.W_OK):
-        raise PermissionError(errno.EACCES, "The file is read-only", target)
-    return stat.S_IMODE(mode)

@@ -1,4 +1,4 @@
-"""The one writer: put a run's changes on disk, or say why not."""
+"""Put a run's changes on disk, or say why not."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import os
 from rebut_referee.core.data import Json
 from rebut_referee.errors import RefusalError
 from rebut_referee.markdown.front_matter import get_field, set_field
-from rebut_referee.project import files
+from rebut_referee.project import disk, files
 
 Swaps = dict[str, "tuple[str | None, str | None]"]
 """For each path, the text that it should have now and the one that it is to get. None is no file."""
@@ -60,7 +60,7 @@ class Writer:
     def tidy(self, path: str) -> None:
         with contextlib.suppress(OSError):
             if path == self._plan or files.inside(self.project, path) == path:
-                files.remove_leftovers(os.path.join(self.project, path))
+                disk.remove_leftovers(os.path.join(self.project, path))
 
     def set_status(self, path: str, wanted: str, only_from: str | None = None) -> None:
         self.tidy(path)  # Setting a status is not logged, so nothing else mends it.
@@ -73,6 +73,6 @@ class Writer:
         if not self.differs(path, text):
             return
         if text is None:
-            os.unlink(os.path.join(self.project, path))
+            disk.remove(os.path.join(self.project, path))
         else:
-            files.write_atomically(os.path.join(self.project, path), text.encode("utf-8", "replace"))
+            disk.write(os.path.join(self.project, path), text.encode("utf-8", "replace"))

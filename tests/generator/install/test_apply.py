@@ -1,21 +1,21 @@
-"""A kill is played by raising before each call that changes the disk; the installer has no clean-up that could run."""
+"""A kill is played by raising before a call that changes the disk, and before every later one."""
 
 import itertools
 import os
-import shutil
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 
 import pytest
 
 from rebut.install.diff import diff
 from rebut.install.planner import plan_install, plan_uninstall
 from rebut.install.site import project_site
+from rebut.sources.diagnostics import SourceError
+from rebut_referee.errors import RefusalError
 from tests.support.installs import FILES, HOOKS, NEXT_FILES, NEXT_HOOKS, install, put, tree, uninstall, upgrade
 from tests.support.repos import make_repo
 
-DISK_CALLS = [(os, "rename"), (os, "replace"), (os, "unlink"), (os, "rmdir"), (Path, "mkdir"), (shutil, "copymode")]
+DISK_CALLS = [(os, "rename"), (os, "replace"), (os, "unlink"), (os, "rmdir"), (os, "mkdir"), (os, "fchmod")]
 
 
 class Killed(BaseException):
@@ -28,7 +28,7 @@ def killed_at(cut, run):
 
     def counted(real):
         def call(*args, **kwargs):
-            if next(calls) == cut:
+            if next(calls) >= cut:
                 raise Killed
             return real(*args, **kwargs)
 
@@ -96,3 +96,33 @@ def test_the_dry_runs_patch_gives_the_files_that_the_real_run_gives(tmp_path, st
 def test_a_diff_sends_no_escape_to_the_terminal(tmp_path):
     patch = diff(plan_install(project_site(tmp_path), {"commands/a.md": b"\x1b[2J\n"}, {}))
     assert "+\\x1b[2J\n" in patch
+
+
+@pytest.mark.parametrize("run", [upgrade, uninstall])
+def test_read_only_settings_stop_the_run_before_it_changes_anything(tmp_path, run):
+    install(tmp_path)
+    (tmp_path / ".claude/settings.json").chmod(0o444)
+    before = tree(tmp_path)
+    with pytest.raises(PermissionError, match=r"read-only.*settings\.json"):
+        run(tmp_path)
+    assert tree(tmp_path) == before
+
+
+def test_settings_keep_their_hard_link_and_their_owner(tmp_path):
+    settings = put(tmp_path, "settings.json", "{}")
+    os.link(settings, tmp_path / "dotfile")
+    owner = 4242 if os.geteuid() == 0 else os.geteuid()
+    os.chown(settings, owner, -1)
+    install(tmp_path)
+    assert "hooks" in (tmp_path / "dotfile").read_text()
+    (tmp_path / "dotfile").unlink()
+    upgrade(tmp_path)
+    assert settings.stat().st_uid == owner
+
+
+def test_a_manifest_that_is_a_link_is_not_written_through(tmp_path):
+    (tmp_path / ".claude").mkdir()
+    (tmp_path / ".claude/rebut-manifest.json").symlink_to("../elsewhere")
+    with suppress(RefusalError, SourceError):
+        install(tmp_path)
+    assert not (tmp_path / "elsewhere").exists()

@@ -69,36 +69,3 @@ def test_a_refused_citation_does_not_tell_whether_the_file_exists(repo, path):
     with pytest.raises(RefusalError) as refusal:
         files.read_cited(repo.path, path)
     assert refusal.value.message == f"{path!r} is missing, outside the project, or ignored by git"
-
-
-def test_a_write_keeps_the_mode_and_the_link(repo):
-    (repo.root / "src/a.py").chmod(0o751)
-    files.write_atomically(f"{repo.path}/in", b"new")
-    assert (repo.root / "in").is_symlink()
-    assert (repo.root / "src/a.py").read_bytes() == b"new"
-    assert (repo.root / "src/a.py").stat().st_mode & 0o777 == 0o751
-
-
-def test_a_new_file_gets_the_usual_mode(tmp_path):
-    (tmp_path / "usual").touch()
-    files.write_atomically(str(tmp_path / "new"), b"new")
-    assert (tmp_path / "new").stat().st_mode == (tmp_path / "usual").stat().st_mode
-
-
-def test_a_read_only_file_is_refused(tmp_path):
-    (tmp_path / "a").touch(0o444)
-    with pytest.raises(OSError, match="read-only"):
-        files.write_atomically(str(tmp_path / "a"), b"new")
-    assert (tmp_path / "a").read_bytes() == b""
-
-
-@pytest.mark.parametrize("call", ["fsync", "replace"])
-def test_a_failed_write_leaves_only_the_old_file(tmp_path, monkeypatch, call):
-    def fail(*_):
-        raise OSError("disk full")
-
-    (tmp_path / "a").write_bytes(b"old")
-    monkeypatch.setattr(os, call, fail)
-    with pytest.raises(OSError, match="disk full"):
-        files.write_atomically(str(tmp_path / "a"), b"new")
-    assert {file.name: file.read_bytes() for file in tmp_path.iterdir()} == {"a": b"old"}
