@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 
 from rebut_referee.core.edits import plan_changes
 from rebut_referee.core.flow import Flow
-from rebut_referee.markdown.outline import sections_titled
+from rebut_referee.markdown.names import sections_called
 from rebut_referee.store.folders import find_run
 from rebut_referee.store.log import read_ledger
 from tests.support.conversation import DIES, Conversation
 from tests.support.markdown import hostile, reference_headings
-from tests.support.protocols import calls, install_skill, play, read, replayed, section, turns, verdict
+from tests.support.protocols import calls, install_skill, play, read, replayed, section, shown, turns, verdict
 from tests.support.scripts import PLAN, PLAN_PATH, PROPOSAL, command_for, script_for
 
 FRONT = "---\ntitle:   'Cache'\nstatus: planning # by hand\ntags: [a,b]\n---\n"
@@ -47,7 +47,7 @@ def test_the_plan_is_rewritten_in_place_with_one_short_account(project):
         "rewrite/orchestrator+",
     ]
     assert read(project) == PLAN.replace("Add metrics", "Expire entries") + (
-        "\n## Open risks\n\n## Auto-review changes\n\n### Changes made\n\n- Added expiry.\n"
+        "\n## Auto-review changes\n\n### Changes made\n\n- Added expiry.\n"
     )
     for brief in talk.briefs_for("critique"):
         assert "## The user's decisions\n> - No new services, because nobody is on call." in brief
@@ -77,12 +77,13 @@ def test_decisions_keep_their_bytes_whatever_the_seats_return(repo, project, aft
             values[f"critique/simplifier/{turn}"] = {"proposals": []}
             values[f"reconcile/orchestrator/{turn}"] = {"send_back": [{"id": f"AR{2 * turn - 1}", "why": words}]}
         events = [{"event": "finished", "task": task, "value": value} for task, value in values.items()]
-        (change,) = plan_changes(Flow(replayed(opening, events)))
+        (change,) = plan_changes(Flow(replayed(opening, events))).edits
         text = change["after"]
-        assert [text[each.start : each.end] for each in sections_titled(text, "Decisions")] == [DECISIONS]
+        assert [text[each.start : each.end] for each in sections_called(text, "Decisions")] == [DECISIONS]
         found = titles(text)
         assert (found.count("Decisions <!-- the user's -->"), found.count("Auto-review changes")) == (1, 1)
-        assert unsalvageable or (found.count("Tasks"), found.count("Open risks")) == (1, 1)
+        assert (found.count("Tasks"), found.count("Before")) == (1 + bool(after), 1)
+        assert found.count("Open risks") <= 1
 
     check()
 
@@ -95,15 +96,46 @@ def test_decisions_taken_unilaterally_are_another_section(repo, project):
     assert "Anything goes." not in read(project)
 
 
-def test_of_duplicate_headings_the_last_wins_and_fenced_or_commented_ones_are_text(repo, project):
-    decoys = "## Notes\n\n```\n## Tasks\n```\n\n<!--\n## Open risks\n-->\n\n"
-    more = "## Data contract\n\nOld.\n\nData contract\n---\n\nNew.\n\n## Tasks <!-- v2 -->\n\n- [ ] 2.1 Last\n"
-    repo.write({PLAN_PATH: f"{PLAN}\n{decoys}{more}"})
-    review(project, rewrite=rewriting(Tasks="- [ ] 2.1 Last\n- [ ] 2.2 More"))
-    expected = ["Decisions", "Notes", "Data contract", "Tasks <!-- v2 -->", "Open risks", "Auto-review changes"]
-    assert titles(read(project)) == expected
-    assert decoys in read(project)
-    assert (section(project, "Data contract"), section(project, "Tasks")) == ("New.", "- [ ] 2.1 Last\n- [ ] 2.2 More")
+PHASES = PLAN.replace("## Tasks", "## Phase 1\n\n## Tasks") + "\n## Phase 2\n\n## Tasks\n\n- [ ] 2.1 Shard it\n"
+
+
+@pytest.mark.parametrize(
+    ("sections", "plan"),
+    [
+        ([], PHASES),
+        ([{"heading": "Tasks", "line": 20, "body": "- [ ] 2.1 Split"}], PHASES.replace("Shard it", "Split")),
+    ],
+)
+def test_both_phases_keep_their_tasks(repo, project, sections, plan):
+    repo.write({PLAN_PATH: PHASES})
+    review(project, rewrite={**rewriting(), "sections": sections})
+    assert read(project).startswith(plan + "\n## Auto-review changes")
+
+
+def test_a_rewrite_that_could_not_be_placed_is_named_in_the_result_and_in_the_plan(repo, project):
+    repo.write({PLAN_PATH: PHASES})
+    talk = review(project, rewrite=rewriting(Tasks="- [ ] Start again"))
+    (note,) = talk.result["notes"]
+    assert note.startswith("The new text for “Tasks” was left out: 2 sections have that heading")
+    assert (read(project).startswith(PHASES), section(project, "To check")) == (True, f"- {note}")
+
+
+@pytest.mark.parametrize("heading", ["## Key decisions", "## 1. Decisions", "## **Decisions**", "### Decisions:"])
+def test_headings_are_known_as_people_write_them(repo, project, heading):
+    plan = PLAN.replace("## Decisions", heading).replace("## Tasks", "## 2. Tasks")
+    repo.write({PLAN_PATH: plan})
+    title = heading.lstrip("# ")
+    talk = review(project, rewrite=rewriting(**{title: "Anything goes.", "Tasks": "- [ ] 1.1 Write the **map**"}))
+    assert read(project).startswith(plan.replace("map #core\n- [ ] 1.2 Add metrics", "**map** #core") + "\n## Auto-")
+    assert "## The user's decisions\n> - No new services" in talk.briefs[0]
+    assert shown(talk) == [f"Taken as your decisions: “{title}” (line 7)."]
+
+
+def test_a_heading_in_a_fence_or_a_comment_is_text(repo, project):
+    decoys = "\n## Notes\n\n```\n## Tasks\n```\n\n<!--\n## Tasks\n-->\n"
+    repo.write({PLAN_PATH: PLAN + decoys})
+    review(project)
+    assert read(project).startswith(PLAN.replace("Add metrics", "Expire entries") + decoys)
 
 
 def test_a_body_that_repeats_its_heading_does_not_say_it_twice(project):
@@ -175,13 +207,35 @@ def test_only_the_status_changes_in_the_front_matter(repo, project, rewrite, exp
     assert read(project) == FRONT + PLAN
 
 
-def test_a_cancelled_run_puts_the_status_back(repo, project):
-    repo.write({PLAN_PATH: FRONT + PLAN})
+@pytest.mark.parametrize("status", ["status: planning", "status: human-review", "status: accepted", "owner: me"])
+@pytest.mark.parametrize("stop", ["/rebut cancel", "Never mind, do something else."])
+def test_a_run_that_is_stopped_leaves_the_file_as_it_was(repo, project, status, stop):
+    plan = f"---\n{status}\n---\n{PLAN}"
+    repo.write({PLAN_PATH: plan})
     talk = Conversation(project, script_for("auto-review"))
     talk.type(command_for("auto-review"))
     talk.play(until="orchestrator")
-    talk.type("/rebut cancel")
-    assert (talk.result["status"], read(project)) == ("cancelled", FRONT + PLAN)
+    talk.type(stop)
+    assert (talk.result["outcome"], read(project)) == (None, plan)
+
+
+def test_a_paused_run_that_goes_on_sets_the_status_again(repo, project):
+    repo.write({PLAN_PATH: FRONT + PLAN})
+    talk = Conversation(project, script_for("auto-review"))
+    talk.type(command_for("auto-review"))
+    talk.type("Wait a moment.")
+    talk.type("/rebut resume")
+    assert front_matter(project) == FRONT.replace("planning", "auto-review")
+    assert (talk.play()["clear"], front_matter(project)) == (True, FRONT.replace("planning", "human-review"))
+
+
+def test_a_status_of_the_users_own_stays(repo, project):
+    front = FRONT.replace("planning", "accepted")
+    repo.write({PLAN_PATH: front + PLAN})
+    talk = Conversation(project, script_for("auto-review"))
+    talk.type(command_for("auto-review"))
+    assert front_matter(project) == front
+    assert (talk.play()["outcome"], front_matter(project)) == ("human-review", front)
 
 
 def test_a_plan_that_the_user_edits_meanwhile_keeps_their_words_and_goes_back_to_planning(repo, project):

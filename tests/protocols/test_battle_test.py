@@ -18,27 +18,25 @@ def test_there_is_one_rebuttal_and_no_lens(project):
     talk = play(project, "battle-test")
     assert calls(talk) == ["attack/adversary", "defend/defender", "rebut/adversary+"]
     assert (dispositions(talk), verdict(talk)) == ({"C1": "surviving", "C2": "defended"}, ("rework", False))
-    assert "Verdict: **Rework**\n\n## Surviving critiques\n\n- **C1 (blocker, surviving)" in read(project, REPORT)
+    assert "Verdict: **Rework**\n\n## Surviving critiques\n\n### C1 (blocker, surviving)" in read(project, REPORT)
 
 
 def test_it_writes_only_its_report_and_patches_wait_for_apply(repo, project):
     talk = play(project, "battle-test", attack=ATTACK, defend=CONCEDED)
     assert verdict(talk) == ("patch-first", False)
     assert repo.git("status", "--short").split("\n") == [f"?? {REPORT}", f"?? {CHANGE}/journal.jsonl"]
-    points = "\n  - What fails: A month of sign-ins exhausts memory.\n  - Quote: “One lock guards the whole map.”\n"
-    points += "  - Falsifier: Soak it.\n"
-    assert read(project, REPORT).split("\n\n") == [
+    usual = ("A month of sign-ins exhausts memory.", f"> One lock guards the whole map. — {DESIGN}")
+    points = "- **Falsifier:** Soak it.\n- **The defender's last word:** "
+    assert read(project, REPORT).split("\n\n")[:-1] == [
         f"# Battle test: add-cache — {today()}",
         "Verdict: **Patch first**",
         *("## Surviving critiques", "None."),
-        "## Conceded patches",
-        (
-            f"- **C1 (major, pending): One lock is slow**{points}"
-            "  - Proposed: Replace “One lock guards” with “Stripes guard”\n  - Last word (adversary): It mends it."
-        ),
-        *("## Future work", f"- **C2 (watch, future): No shards**{points}  - Last word (defender): When it grows."),
+        *("## Conceded patches", "### C1 (major, pending): One lock is slow", *usual),
+        f"{points}True.\n- **The adversary's last word:** It mends it.",
+        *(f"The patch to {DESIGN}:", "```diff\n-One lock guards\n+Stripes guard\n```"),
+        *("## Future work", "### C2 (watch, future): No shards", *usual, f"{points}When it grows."),
         *("## Recommendation", "Settle the open points before you build."),
-        "The conceded patches that hold wait for `/rebut apply`.\n",
+        "The conceded patches that hold wait for `/rebut apply`.",
     ]
     talk.type("/rebut apply")
     assert read(project, DESIGN) == "# Design\n\nStripes guard the whole map.\n"
@@ -76,10 +74,24 @@ def test_ticked_tasks_bring_a_warning_before_any_call(repo, project, tasks, warn
     assert ("already ticked" in Conversation(project).type("/battle-test add-cache").notice) is warned
 
 
-@pytest.mark.parametrize("name", ["proposal.md", "design.md"])
-def test_both_documents_are_required(repo, project, name):
-    repo.write({f"{CHANGE}/{name}": None})
-    assert f"the change add-cache has no {name}" in refusal(project, "/battle-test add-cache")
+@pytest.mark.parametrize("before", ["# Battle test", "## Recommendation", None])
+def test_notes_in_the_report_outlive_a_second_run(repo, project, before):
+    play(project, "battle-test")
+    first, note = read(project, REPORT), "We accept C1 until March.\n\n"
+    repo.write({REPORT: first.replace(before, note + before) if before else first + note})
+    play(project, "battle-test", attack={"critiques": []})
+    assert (read(project, REPORT).count(note), read(project, REPORT).count("Verdict: **Proceed**")) == (1, 1)
+
+
+def test_a_change_with_no_design_is_reviewed(repo, project):
+    repo.write({DESIGN: None})
+    talk = play(project, "battle-test")
+    assert (talk.result["target"]["paths"], verdict(talk)) == ([f"{CHANGE}/proposal.md"], ("rework", False))
+
+
+def test_a_change_with_no_document_is_refused(repo, project):
+    repo.write({DESIGN: None, f"{CHANGE}/proposal.md": None})
+    assert "the change add-cache has no planning document yet" in refusal(project, "/battle-test add-cache")
 
 
 @pytest.mark.parametrize("name", [CHANGE, f"{CHANGE}/", f"@{CHANGE}/design.md"])

@@ -153,24 +153,23 @@ def test_the_review_lists_each_kind_under_its_heading(project):
         defend=rows("responses", C1=DEFEND, C2=concede(), C3=FUTURE, C4=STALEMATE, C5=DEFEND, L1=DEFEND),
         rebut=rows("rebuttals", C1=UPHOLD, C5=WITHDRAW, L1=UPHOLD),
     )
-    points = "\n  - What fails: A month of sign-ins exhausts memory.\n  - Quote: “{}”\n  - Falsifier: Soak it.\n"
-    usual = points.format("Entries never expire")
+    fails, quoted = "A month of sign-ins exhausts memory.", "> Entries never expire"
+    answer = "- **Falsifier:** Soak it.\n- **The defender's last word:** "
+    upheld = f"{answer}Accepted.\n- **The adversary's last word:** Checked."
     assert section(project, REVIEW).split("\n\n") == [
         "Verdict: **patch-first**. Settle the open points before you build.",
         "Lens: operability. It runs in production.",
-        "### Surviving critiques",
-        f"- **C1 (major, surviving): Survives**{usual}  - Last word (adversary): Checked.",
-        "### Patches applied",
-        "- **C2 (major, patched): Patched** at docs/research/x.md:4",
-        "### Lens critiques",
-        (
-            f"- **L1 (watch, surviving): Nobody sees it fill**{points.format('one in-memory map')}"
-            "  - Last word (adversary): Checked."
+        *("### Surviving critiques", "#### C1 (major, surviving): Survives", fails, quoted, upheld),
+        *("### Patches applied", "#### C2 (major, patched): Patched", fails, "Patched at docs/research/x.md:4."),
+        *(
+            "### Lens critiques",
+            "#### L1 (watch, surviving): Nobody sees it fill",
+            fails,
+            "> one in-memory map",
+            upheld,
         ),
-        "### Future work",
-        f"- **C3 (major, future): Later**{usual}  - Last word (defender): Next year.",
-        "### Open questions",
-        f"- **C4 (major, stalemate): Unknown**{usual}  - Last word (defender): Nobody knows.",
+        *("### Future work", "#### C3 (major, future): Later", fails, quoted, f"{answer}Next year."),
+        *("### Open questions", "#### C4 (major, stalemate): Unknown", fails, quoted, f"{answer}Nobody knows."),
         "Critiques defended and withdrawn: 1.",
     ]
     assert talk.heard[-1].endswith("Ask whether to keep the edits; /rebut undo takes them back.")
@@ -197,14 +196,65 @@ def test_each_place_is_true_after_all_the_patches(project):
         "C2": "First patch",
         "C3": "Second patch",
     }
-    assert f"without bound** at {PLAN_PATH}:{places['C1']}\n" in read(project)
+    assert f"Patched at {PLAN_PATH}:{places['C1']}.\n" in read(project)
 
 
 def test_a_patch_that_overlaps_another_is_pending(project):
     talk = conceding(project, concede(), concede("memory is cheap", "memory is dear"))
     assert (dispositions(talk), verdict(talk)) == ({"C1": "patched", "C2": "pending"}, ("patch-first", False))
     assert read(project).startswith(PLAN.replace(PATCH["old"], PATCH["new"]))
-    assert "Proposed: Replace “memory is cheap” with “memory is dear”" in section(project, REVIEW)
+    assert "it overlaps another patch.\n\nThe patch:\n\n```diff\n-memory is cheap\n+memory is dear\n```" in read(
+        project
+    )
+    assert talk.result["notes"] == ["The patch for C2 was not applied: it overlaps another patch."]
+
+
+@pytest.mark.parametrize(
+    "new", ["\n- [ ] 1.3 Expire entries", "\n\n## Rollback\n\nRestart.", "\n\n```sh\n# go\nmake\n```"]
+)
+def test_a_patch_that_adds_a_task_a_heading_or_a_fence_lands_as_written(project, new):
+    talk = conceding(project, concede("Add metrics", f"Add metrics{new}"))
+    assert dispositions(talk) == {"C1": "patched"}
+    assert read(project).startswith(f"{PLAN.rstrip()}{new}\n\n## {REVIEW}")
+
+
+def test_the_user_is_shown_the_diff_with_the_result(project):
+    talk = play(project, "debate")
+    assert talk.notices[-1].endswith(talk.result["edits"][0]["diff"].rstrip("\n"))
+
+
+def test_an_earlier_review_is_neither_quoted_nor_patched(repo, project):
+    earlier = f"\n## Adversarial Review — 2026-01-01\n\n> {PATCH['old']}\n\nOnly the review says this.\n"
+    repo.write({PLAN_PATH: PLAN + earlier})
+    attack = tuple({"critiques": [critique(evidence=quote(words, 20))]} for words in ("Only the review", PATCH["old"]))
+    talk = play(project, "debate", attack=attack, defend=rows("responses", C1=concede()), lens_review=NOTHING)
+    assert "the quote is from an earlier review" in turns(talk, "attack")[1]
+    assert [each["line"] for each in talk.result["findings"][0]["evidence"]] == [4]
+    assert read(project).startswith(PLAN.replace(PATCH["old"], PATCH["new"]) + earlier)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.ipynb", '{"cells": [{"source": ["Entries never expire"]}]}\n'),
+        ("a.yaml", "policy: Entries never expire\n"),
+        ("Dockerfile", 'FROM python\nLABEL policy="Entries never expire"\n'),
+        ("requirements.txt", "redis  # Entries never expire\n"),
+    ],
+)
+def test_a_file_that_is_not_prose_gets_patches_only(repo, project, name, text):
+    repo.write({name: text})
+    talk = conceding(
+        project, concede("never expire", "expire"), line=f"/debate {name}", evidence=quote(line=1, path=name)
+    )
+    talk.type("/rebut apply")
+    assert (read(project, name), dispositions(talk)) == (text.replace("never ", ""), {"C1": "patched"})
+
+
+def test_the_review_is_wrapped_like_the_document(repo, project):
+    repo.write({PLAN_PATH: PLAN + "\nThe cache keeps every entry in memory for as long as the process\nlives.\n"})
+    play(project, "debate", attack={"critiques": [{**critique(), "failure": "It fills up, and stops. " * 20}]})
+    assert max(len(line) for line in read(project).split("\n") if line[:1] != "#") == 64
 
 
 @pytest.mark.parametrize("text", ["a\n\n## Verdict", "a\n===", "```\na", "<!-- a", "[x] a\n- [ ] b", "<script>"])
@@ -212,7 +262,7 @@ def test_a_seats_words_open_no_heading_fence_comment_or_task_box(repo, project, 
     def structure(words):
         repo.write({PLAN_PATH: PLAN})
         said = {**critique(words), "failure": words, "falsifier": words}
-        responses = rows("responses", C1=concede(new=words), C2={**FUTURE, "argument": words}, C3=STALEMATE, L1=FUTURE)
+        responses = rows("responses", C1=FUTURE, C2={**FUTURE, "argument": words}, C3=STALEMATE, L1=FUTURE)
         lens = {"lens": "security", "why": words}
         play(project, "debate", lens=lens, attack={"critiques": [said] * 3}, defend=responses)
         found = token_types(read(project))
@@ -306,17 +356,17 @@ def test_a_missing_lens_means_no_verdict_and_no_edits(project):
 def check_only_the_patches_change(repo, original):
     """Patches the first and the last line of prose, and then takes it all back."""
     text = original.decode()
-    lines = text.removeprefix("\ufeff").replace("\r", "").split("\n")
+    lines = text.partition("## Adversarial Review")[0].removeprefix("\ufeff").replace("\r", "").split("\n")
     prose = [line for line in lines if len(line) > 20 and text.count(line) == 1 and "[" not in line]
     chosen = [prose[0], prose[-1]]
     repo.write({PLAN_PATH: original})
     file = repo.root / PLAN_PATH
     file.chmod(0o750)
     evidence = quote(chosen[0], lines.index(chosen[0]) + 1)
-    talk = conceding(repo.root, *(concede(old, old + " Mended.") for old in chosen), evidence=evidence)
+    talk = conceding(repo.root, *(concede(old, old[:-4] + "Mend") for old in chosen), evidence=evidence)
     assert dispositions(talk) == {"C1": "patched", "C2": "patched"}
     for old in chosen:
-        text = text.replace(old, old + " Mended.")
+        text = text.replace(old, old[:-4] + "Mend")
     assert file.read_bytes().startswith(text.encode())
     assert section(repo.root, REVIEW).startswith("Verdict: **proceed**")
     assert ("\r\n" in text) is ("\n" not in read(repo.root)[len(text) :].replace("\r\n", ""))

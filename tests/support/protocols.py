@@ -4,7 +4,7 @@ import json
 import time
 
 from rebut_referee.core.ledger import Ledger
-from rebut_referee.markdown.outline import section_body
+from rebut_referee.markdown.names import section_body
 from tests.support.conversation import Conversation
 from tests.support.scripts import PLAN_PATH, command_for, quote, script_for
 

@@ -31,7 +31,8 @@ def compile_ending(spec: Part, steps: list[Step], opening: Reader, reader: Reade
     entries = [part for part in spec.each("findings") if faults.require(part, "this entry", "for", "disposition")]
     outcomes = [part for part in spec.each("outcomes") if faults.require(part, "this outcome", "name", "means")]
     last = judging.knowing(outcome=kinds.choice(*(part.get("name") for part in outcomes)), meaning=SCALAR)
-    edits = [_edit(part, patching if "patch" in part else last) for part in spec.each("edits")]
+    writing = last.knowing(unwritten=kinds.TEXTS)
+    edits = [_edit(part, patching if "patch" in part else writing) for part in spec.each("edits")]
     ending: Ending = {
         "findings": [_dispositions(part, judging) for part in entries],
         "outcomes": [_outcome(part, judging) for part in outcomes],

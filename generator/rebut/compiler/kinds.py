@@ -107,6 +107,7 @@ SIGNATURES: dict[str, tuple[tuple[str, ...], Callable[[Kind], Kind]]] = {
     "first": (("list",), lambda values: values.item.perhaps_absent()),
     "flatten": (("list",), lambda lists: list_of(lists.item.item, length=lists.length * lists.item.length)),
     "group_of": (("list", "member"), lambda groups: groups.item.perhaps_absent()),
+    "headings_for": (("text", "name"), lambda _: TEXTS),
     "labelled": (("list",), lambda records: list_of(records.item.plus(label=SCALAR), length=records.length)),
     "len": (("value",), lambda _: SCALAR),
     "lens_named": (("list", "name"), lambda _: LENS),

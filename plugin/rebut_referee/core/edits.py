@@ -3,45 +3,135 @@
 from __future__ import annotations
 
 import posixpath
+from typing import NamedTuple
 
-from rebut_referee.core.data import Scope
+from rebut_referee.core import statuses
+from rebut_referee.core.data import Json, Scope
 from rebut_referee.core.expressions import evaluate, holds
 from rebut_referee.core.findings import as_value
 from rebut_referee.core.flow import Flow
 from rebut_referee.core.operations import field, items
 from rebut_referee.core.protocol import EditRule
 from rebut_referee.core.records import Edit
-from rebut_referee.core.sections import as_markdown, fill_blocks
-from rebut_referee.core.target import Target
 from rebut_referee.core.templates import fill
 from rebut_referee.core.verdict import verdict_of
-from rebut_referee.markdown import escape, front_matter, outline, patches, sections, tasks
+from rebut_referee.core.write_ups import as_markdown
+from rebut_referee.formats import kinds
+from rebut_referee.markdown import escape, front_matter, patches, rewriting, sections, tasks
 
-_MARKDOWN = (".md", ".markdown", ".mdx")
-_PROSE = (*_MARKDOWN, ".txt", "")
+
+class Plan(NamedTuple):
+    edits: list[Edit]
+    """One for each file that is to change."""
+    notes: list[str]
+    """What was meant to be written and will not be, with the reason."""
 
 
-def plan_changes(flow: Flow) -> list[Edit]:
-    """One edit for each file that is to change."""
-    protocol, target = flow.ledger.protocol, flow.ledger.target
-    edits = {
-        file["path"]: _edit_of(file["path"], file["text"], file["text"]) for file in target["files"] if file["text"]
-    }
+def plan_changes(flow: Flow) -> Plan:
+    planner = _Planner(flow)
+    rules = flow.ledger.protocol["edits"]
     # Patches go first, since the outcome that the other edits record depends on which of them fit.
     scope = {**flow.scope, "findings": [as_value(finding) for finding in flow.docket.standing()]}
-    for rule in protocol["edits"]:
+    for rule in rules:
         if rule["kind"] == "patch" and holds(rule.get("when"), scope):
-            _patch(rule, scope, edits)
-    landing = {name: place for edit in edits.values() if not edit["held"] for name, place in edit["patches"].items()}
-    scope = verdict_of(flow, landing, complete=True).scope
-    for rule in protocol["edits"]:
+            planner.patch(rule, scope)
+    scope = {**verdict_of(flow, planner.landing(), complete=True).scope, "unwritten": planner.notes}
+    for rule in rules:
         if rule["kind"] != "patch" and holds(rule.get("when"), scope):
-            _follow(rule, scope, target, edits)
-    if "status" in protocol and target["path"]:
-        edit = edits[target["path"]]
-        status = str(evaluate(protocol["status"]["done"], scope))
-        edit["after"] = front_matter.set_field(edit["after"], "status", status)
-    return [edit for edit in edits.values() if edit["after"] != edit["before"]]
+            planner.follow(rule, scope)
+    planner.set_status(scope)
+    edits = [edit for edit in planner.edits.values() if edit["after"] != edit["before"]]
+    return Plan(edits, list(dict.fromkeys(planner.notes)))
+
+
+class _Planner:
+    def __init__(self, flow: Flow) -> None:
+        self._opening, self._target = flow.ledger.opening, flow.ledger.target
+        self._protocol = flow.ledger.protocol
+        self._misfits: dict[str, str] = {}
+        self.edits = {
+            file["path"]: _edit_of(file["path"], file["text"], file["text"])
+            for file in self._target["files"]
+            if file["text"]
+        }
+        self.notes: list[str] = []
+
+    def landing(self) -> dict[str, str]:
+        return {
+            name: place for edit in self.edits.values() if not edit["held"] for name, place in edit["patches"].items()
+        }
+
+    def patch(self, rule: EditRule, scope: Scope) -> None:
+        listed = [
+            each for each in items(evaluate(rule["patch"], scope)) if _has_text(field(each, "patch"), "old", "new")
+        ]
+        # A finding's `verified` speaks of its own quote, and a row's of the patch in it.
+        offered = [each for each in listed if "patch_holds" in each or each.get("verified", True)]
+        for path, edit in self.edits.items():
+            if wanted := [each for each in offered if each["patch"]["path"] == path]:
+                self._patch_file(edit, wanted)
+                edit["held"] |= "hold" in rule and bool(evaluate(rule["hold"], scope))
+
+    def follow(self, rule: EditRule, scope: Scope) -> None:
+        if rule["kind"] == "create":
+            path = posixpath.join(self._target["folder"], rule["create"])
+            body = as_markdown(rule["body"], scope, 2, self._misfits)
+            self.edits[path] = _edit_of(path, None, f"# {fill(rule['title'], scope, escape.inline)}\n\n{body}\n")
+        elif rule["kind"] == "tick":
+            for edit in filter(None, map(self.edits.get, self._target["task_files"])):
+                edit["after"] = tasks.tick(edit["after"], items(evaluate(rule["tick"], scope)))
+        elif document := self.edits.get(self._target["path"] or ""):
+            if kinds.is_prose(document["path"], self._target["text"]):
+                document["after"] = self._with_section(document, rule, scope)
+            else:
+                self.notes.append(f"{document['path']} is not prose, so it gets no section of Markdown.")
+
+    def set_status(self, scope: Scope) -> None:
+        edit = self.edits.get(self._target["path"] or "")
+        if edit and statuses.is_kept_by(self._protocol, self._target):
+            done = str(evaluate(self._protocol["status"]["done"], scope))
+            edit["after"] = front_matter.set_field(edit["after"], "status", done)
+            # The diff starts from the file as the user left it.
+            edit["before"] = self._opening["original"] or edit["before"]
+
+    def _patch_file(self, edit: Edit, wanted: list[Json]) -> None:
+        """An item may offer several patches, and counts as patched only if all of them land."""
+        ids = {str(index): str(each["id"]) for index, each in enumerate(wanted)}
+        texts = [patches.Patch(key, each["patch"]["old"], each["patch"]["new"]) for key, each in zip(ids, wanted)]
+        review_titles = self._protocol["arguments"].get("earlier_reviews", [])
+        edit["after"], landed, refused = patches.apply_patches(edit["path"], edit["after"], texts, review_titles)
+        for key, why in refused.items():
+            self._misfits[ids[key]] = why
+            self.notes.append(f"The patch for {ids[key]} was not applied: {why}.")
+        for key, line in landed.items():
+            if ids[key] not in self._misfits:
+                edit["patches"][ids[key]] = f"{edit['path']}:{line}"
+
+    def _with_section(self, document: Edit, rule: EditRule, scope: Scope) -> str:
+        text = document["after"]
+        if rule["kind"] == "rewrite":
+            return self._rewritten(text, rule, scope)
+        body = as_markdown(rule["body"], scope, 3, self._misfits)
+        if kinds.suffix(document["path"]) == ".mdx":
+            body = escape.for_mdx(body)
+        if rule["kind"] == "append":
+            return sections.append_section(text, fill(rule["append"], scope, escape.inline), body)
+        if rule["kind"] == "extend":
+            return sections.extend_section(text, fill(rule["extend"], scope, escape.inline), body)
+        own_headings = [block["heading"] for block in rule["body"] if "heading" in block]
+        return sections.replace_section(text, fill(rule["replace"], scope, escape.inline), body, own_headings)
+
+    def _rewritten(self, text: str, rule: EditRule, scope: Scope) -> str:
+        given = [each for each in items(evaluate(rule["rewrite"], scope)) if _has_text(each, "heading", "body")]
+        drafts = [rewriting.Draft(each["heading"], each["body"], each.get("line")) for each in given]
+        once = [*rule.get("exactly_one", []), *rule.get("at_most_one", [])]
+        if "tasks" in rule:
+            once.append(rule["tasks"])
+        text, notes = rewriting.rewrite(text, drafts, rule.get("keep", []), once)
+        self.notes += notes
+        for name in rule.get("exactly_one", []):
+            text = sections.with_section(text, name)
+        return text
 
 
 def _edit_of(path: str, before: str | None, after: str) -> Edit:
@@ -57,85 +147,6 @@ def _edit_of(path: str, before: str | None, after: str) -> Edit:
     }
 
 
-def _patch(rule: EditRule, scope: Scope, edits: dict[str, Edit]) -> None:
-    listed = [each for each in items(evaluate(rule["patch"], scope)) if _has_text(field(each, "patch"), "old", "new")]
-    # A finding's `verified` speaks of its own quote, and a row's of the patch in it.
-    offered = [each for each in listed if "patch_holds" in each or each.get("verified", True)]
-    for path, edit in edits.items():
-        wanted = {str(index): each for index, each in enumerate(offered) if each["patch"]["path"] == path}
-        if not wanted:
-            continue
-        texts = [(key, each["patch"]["old"], each["patch"]["new"]) for key, each in wanted.items()]
-        edit["after"], lines = patches.apply_patches(edit["after"], texts, path.lower().endswith(_MARKDOWN))
-        failed = {each["id"] for key, each in wanted.items() if key not in lines}
-        places = {wanted[key]["id"]: f"{path}:{line}" for key, line in lines.items()}
-        edit["patches"].update({name: place for name, place in places.items() if name not in failed})
-        edit["held"] |= "hold" in rule and bool(evaluate(rule["hold"], scope))
-
-
 def _has_text(record: object, *names: str) -> bool:
     """A spec may feed an edit from a step that was skipped, or from optional fields."""
     return all(isinstance(field(record, name), str) for name in names)
-
-
-def _follow(rule: EditRule, scope: Scope, target: Target, edits: dict[str, Edit]) -> None:
-    if rule["kind"] == "create":
-        path = posixpath.join(target["folder"], rule["create"])
-        text = f"# {fill(rule['title'], scope, escape.inline)}\n\n{_body(rule, scope, 2)}\n"
-        edits[path] = _edit_of(path, None, text)
-        return
-    path = posixpath.join(target["folder"], "tasks.md") if rule["kind"] == "tick" else target["path"] or ""
-    if edit := edits.get(path):
-        edit["after"] = _edited(edit["after"], rule, scope)
-        # A Markdown section would break a source file, so the user decides.
-        edit["held"] |= posixpath.splitext(path)[1].lower() not in _PROSE
-
-
-def _edited(text: str, rule: EditRule, scope: Scope) -> str:
-    if rule["kind"] == "append":
-        return sections.append_section(text, fill(rule["append"], scope, escape.inline), _body(rule, scope, 3))
-    if rule["kind"] == "replace":
-        return sections.replace_section(text, fill(rule["replace"], scope, escape.inline), _body(rule, scope, 3))
-    if rule["kind"] == "extend":
-        return _extend(text, fill(rule["extend"], scope, escape.inline), _body(rule, scope, 3))
-    if rule["kind"] == "rewrite":
-        return _rewrite(text, rule, scope)
-    return tasks.tick(text, items(evaluate(rule["tick"], scope)))
-
-
-def _body(rule: EditRule, scope: Scope, level: int) -> str:
-    return as_markdown(fill_blocks(rule["body"], scope, escape.inline), level)
-
-
-def _rewrite(text: str, rule: EditRule, scope: Scope) -> str:
-    original = text
-    for section in items(evaluate(rule["rewrite"], scope)):
-        if not _has_text(section, "heading", "body"):
-            continue
-        title = " ".join(section["heading"].split()).lstrip("# ")
-        known = next((each.title for each in outline.sections(text) if outline.same_title(each.title, title)), None)
-        title = known or escape.inline(outline.without_comments(title))
-        if not title or any(outline.same_title(title, kept) for kept in rule.get("keep", [])):
-            continue
-        old = outline.section_body(original, title)
-        has_tasks = "tasks" in rule and outline.same_title(title, rule["tasks"])
-        body = escape.block(_without_heading(section["body"], title), old, has_tasks)
-        text = sections.replace_section(text, title, tasks.carry_over(old, body) if has_tasks else body)
-    for title in rule.get("exactly_one", []):
-        text = sections.extend_section(sections.keep_last(text, title), title, "")
-    for title in rule.get("at_most_one", []):
-        text = sections.keep_last(text, title)
-    return text
-
-
-def _without_heading(body: str, title: str) -> str:
-    """A seat that is asked for a section's body often starts with its heading."""
-    first = next(iter(outline.headings(body)), None)
-    repeated = first and not body[: first.start].strip() and outline.same_title(first.title, title)
-    return body[first.end :] if first and repeated else body
-
-
-def _extend(text: str, title: str, body: str) -> str:
-    """Only with lines that the section lacks, so that a second run does not say it all twice."""
-    present = set(outline.section_body(text, title).replace("\r", "").split("\n")) - {""}
-    return sections.extend_section(text, title, "\n".join(line for line in body.split("\n") if line not in present))

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import posixpath
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from rebut_referee import limits
@@ -12,6 +13,7 @@ from rebut_referee.core.pages import Page, squeezed
 from rebut_referee.core.records import Evidence
 from rebut_referee.core.target import UNNAMED, Target
 from rebut_referee.errors import RefusalError
+from rebut_referee.markdown.reviews import without_reviews
 
 ReadFile = Callable[[str], "tuple[str, str]"]
 """From a path as a seat wrote it to the project's name for it and its text. Raises RefusalError."""
@@ -30,8 +32,11 @@ class Source(NamedTuple):
 class Sources:
     """All that one report may quote. `shown` is what its brief held besides the target."""
 
-    def __init__(self, target: Target, project: str, read_file: ReadFile, shown: str = "") -> None:
+    def __init__(
+        self, target: Target, project: str, read_file: ReadFile, shown: str = "", review_titles: Sequence[str] = ()
+    ) -> None:
         self.target = target
+        self.review_titles = review_titles
         self._project, self._read_file, self._shown = project, read_file, shown
         self._known = {
             file["path"]: Source(file["path"], file["text"], file.get("old"), "old" in file) for file in target["files"]
@@ -53,12 +58,23 @@ class Sources:
     def check(self, path: str, line: int | None, quote: str) -> Evidence:
         """The evidence as it truly stands. Raises RefusalError with what its author must mend."""
         source = self._source(self.name(path))
+        if self.review_titles and source.text and source.path in self.target["paths"]:
+            return self._find_outside_reviews(source, source.text, line, quote)
         try:
             return self._find(source, line, quote)
         except RefusalError:
             if source.path != UNNAMED or not self._shown:
                 raise
         return {**self._find(Source(UNNAMED, self._shown), line, quote), "hearsay": True}
+
+    def _find_outside_reviews(self, source: Source, text: str, line: int | None, quote: str) -> Evidence:
+        with contextlib.suppress(RefusalError):
+            found = self._find(source._replace(text=without_reviews(text, self.review_titles)), line, quote)
+            # The lines around it are shown as they are.
+            found["context"] = self._page(text, as_read=False).excerpt(found["line"], found["context"]["last_quoted"])
+            return found
+        self._find(source, line, quote)
+        raise RefusalError(f"{source.path}: the quote is from an earlier review; quote the document itself")
 
     def _find(self, source: Source, line: int | None, quote: str) -> Evidence:
         problems = []

@@ -9,7 +9,7 @@ from typing import Any
 
 from rebut_referee.core.chance import shuffled
 from rebut_referee.core.data import Json
-from rebut_referee.markdown.outline import section_body
+from rebut_referee.markdown.names import section_body, sections_called
 
 _ASIDE = r"[(\[][^()\[\]\n]{1,80}[)\]]"
 _NUMBERED = r"(?i)\b(?!(?:issues?|pr|bug|ticket|fixes|closes|task|step|see|and)\b)[a-z]+ ?#\d"
@@ -56,6 +56,10 @@ def section(text: Any, title: Any) -> str:
     return section_body(str(text or ""), str(title))
 
 
+def headings_for(text: Any, name: Any) -> list[str]:
+    return [f"“{each.title}” (line {each.line})" for each in sections_called(str(text or ""), str(name))]
+
+
 def citations(text: Any, original: Any, ids: Any) -> list[str]:
     """Asides that point at a review's item, like "(XY #4)" or one of `ids`, and that the original did not have."""
     asides = dict.fromkeys(re.findall(_ASIDE, str(text or "")))
@@ -91,6 +95,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "first": lambda values: next(iter(items(values)), None),
     "flatten": lambda lists: [value for inner in items(lists) for value in items(inner)],
     "group_of": group_of,
+    "headings_for": headings_for,
     "labelled": labelled,
     "len": lambda value: len(value) if isinstance(value, (list, str)) else 0,
     "lens_named": lens_named,

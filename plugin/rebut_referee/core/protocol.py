@@ -185,7 +185,8 @@ class ArgumentRules(TypedDict):
     ask: NotRequired[str]
     after_bar: NotRequired[str]
     edit_roots: NotRequired[bool]
-    documents: NotRequired[list[str]]
+    documents: NotRequired[list[str] | Literal["schema"]]
+    earlier_reviews: NotRequired[list[str]]
 
 
 class ChosenAuthority(TypedDict):

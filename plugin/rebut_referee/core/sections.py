@@ -15,22 +15,6 @@ def fill_blocks(blocks: list[Block], scope: Scope, escape: Escape = str) -> list
     return [section for section in filled if section]
 
 
-def as_markdown(sections: list[Section], level: int) -> str:
-    """Sections whose values are already escaped for Markdown."""
-    paragraphs = []
-    for section in sections:
-        if section["heading"]:
-            paragraphs.append(f"{'#' * level} {section['heading']}")
-        if "rows" in section:
-            rows = [section["columns"], ["---"] * len(section["columns"]), *section["rows"]]
-            paragraphs.append("\n".join(f"| {' | '.join(row)} |" for row in rows))
-        elif "items" in section:
-            paragraphs.append("\n".join(f"- {item}" for item in section["items"]))
-        else:
-            paragraphs.append(section["text"])
-    return "\n\n".join(paragraphs)
-
-
 def _section(block: Block, scope: Scope, escape: Escape) -> Section | None:
     heading, found = block.get("heading"), scopes(block, scope)
     if not found:
@@ -39,25 +23,13 @@ def _section(block: Block, scope: Scope, escape: Escape) -> Section | None:
         rows = [[fill(cell, inner, escape) for cell in block["columns"].values()] for inner in found]
         return {"heading": heading, "columns": list(block["columns"]), "rows": rows}
     if "writes_up" in block:
-        return {"heading": heading, "items": [_write_up(inner[block["each"]["name"]], escape) for inner in found]}
+        return {"heading": heading, "items": [escape(_in_a_line(inner[block["each"]["name"]])) for inner in found]}
     lines = [fill(block["line"], inner, escape) for inner in found]
     if "each" in block:
         return {"heading": heading, "items": lines}
     return {"heading": heading, "text": lines[0]}
 
 
-def _write_up(finding: Finding, escape: Escape) -> str:
-    """A list item: the claim in bold, and under it one point for each thing that a reader acts on."""
-    title = f"**{finding['id']} ({escape(finding['severity'])}, {finding['disposition']}): {escape(finding['title'])}**"
-    if finding["disposition"] == "patched":
-        return f"{title} at {escape(finding['patched_at'] or '')}"
-    points = {"What fails": finding["failure"]}
-    for quote in finding["evidence"][:1]:
-        points["Quote (not found)" if quote["check"] == "failed" else "Quote"] = f"“{quote['quote']}”"
-    points.update({name.replace("_", " ").capitalize(): value for name, value in finding["details"].items()})
-    if patch := finding["patch"]:
-        points["Proposed"] = f"Replace “{patch['old']}” with “{patch['new']}”"
-    for ruling in finding["history"][-1:]:
-        points[f"Last word ({ruling['seat']})"] = ruling["text"]
-    lines = [f"  - {label}: {escape(text)}" for label, text in points.items() if text and isinstance(text, str)]
-    return "\n".join([title, *lines])
+def _in_a_line(finding: Finding) -> str:
+    claim = f"{finding['id']} ({finding['severity']}, {finding['disposition']}): {finding['title']}"
+    return " — ".join(filter(None, [claim, finding["failure"]]))

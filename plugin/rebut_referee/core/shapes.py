@@ -17,6 +17,7 @@ from rebut_referee.core.target import UNNAMED
 from rebut_referee.core.values import LONGEST_PLACE, expect
 from rebut_referee.errors import RefusalError
 from rebut_referee.markdown.patches import locate
+from rebut_referee.markdown.reviews import without_reviews
 
 EMPTY: tuple[Any, ...] = (None, "", [], {})
 _PLAIN = {"text": values.text, "name": values.name, "path": values.path, "flag": values.flag}
@@ -149,7 +150,8 @@ class Inspection:
         places = []
         for file in self.sources.target["files"]:
             if file["text"] and not file["context"] and named in (None, file["path"]):
-                places += [file["path"] for _ in locate(file["text"], old)]
+                searched = without_reviews(file["text"], self.sources.review_titles)
+                places += [file["path"] for _ in locate(searched, old)]
         if len(places) == 1:
             return {"path": places[0], "old": old, "new": new}
         found = "more than once; quote more of it" if places else "nowhere; copy it exactly, white space included"

@@ -9,7 +9,6 @@ import warnings
 from collections.abc import Callable
 
 from rebut_referee.formats import kinds, plain_yaml
-from rebut_referee.markdown.front_matter import front_matter_end
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -17,7 +16,7 @@ if sys.version_info >= (3, 11):
 
 def breakage(path: str, before: str, after: str) -> str:
     """What is wrong with the new text, or "". A file that we could not read before is not judged."""
-    name, parse = _FRONT_MATTER if kinds.is_markdown(path) else _PARSERS.get(kinds.suffix(path), ("", str))
+    name, parse = _PARSERS.get(kinds.suffix(path), ("", str))
     fault = _fault(parse, after)
     return f"it would no longer be valid {name} ({fault})" if fault and not _fault(parse, before) else ""
 
@@ -45,11 +44,6 @@ def _json_lines(text: str) -> None:
         json.loads(line)
 
 
-def _front_matter(text: str) -> None:
-    plain_yaml.documents(text[: front_matter_end(text)])
-
-
-_FRONT_MATTER = ("YAML in its front matter", _front_matter)
 _PARSERS: dict[str, tuple[str, Callable[[str], object]]] = {
     ".json": ("JSON", json.loads),
     ".ipynb": ("JSON", json.loads),
@@ -61,4 +55,8 @@ _PARSERS: dict[str, tuple[str, Callable[[str], object]]] = {
     ".yml": ("YAML", plain_yaml.documents),
 }
 if sys.version_info >= (3, 11):
-    _PARSERS[".toml"] = ("TOML", tomllib.loads)
+
+    def _toml(text: str) -> None:
+        tomllib.loads(text)
+
+    _PARSERS[".toml"] = ("TOML", _toml)

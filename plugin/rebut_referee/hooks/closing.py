@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import accumulate
 
 from rebut_referee.core.data import Json, Scope
+from rebut_referee.core.differences import unified_diff
 from rebut_referee.core.expressions import scopes
 from rebut_referee.core.progress import LAUNCHED
 from rebut_referee.core.result import result_without_diffs
-from rebut_referee.core.summary import summary
+from rebut_referee.core.summary import ROOM, summary
 from rebut_referee.core.tasks import Task
 from rebut_referee.core.templates import fill
 from rebut_referee.core.verdict import final_verdict
 from rebut_referee.hooks.event import Event
 from rebut_referee.hooks.orders import order, with_loading_hint
 from rebut_referee.runs.run import Run
-from rebut_referee.text import one_line
+from rebut_referee.text import counted, one_line
 
 _RESULT = "result"
 
@@ -37,7 +39,7 @@ def close(event: Event, run: Run, *, user_spoke: bool = False) -> Json:
         if not seats_in_flight(run):  # The guards last only as long as the marker.
             event.session.close()
     lines = [f"[rebut] Result: {summary(result)}", "Show the user this, verdict first and unsoftened.", *afterwards]
-    return event.tell("\n".join(lines), f"{result['protocol']} — {result['headline']}")
+    return event.tell("\n".join(lines), "\n".join([f"{result['protocol']} — {result['headline']}", *_diff(run)]))
 
 
 def seats_in_flight(run: Run) -> list[Task]:
@@ -60,6 +62,16 @@ def dismissal_orders(run: Run) -> list[str]:
         task.progress.agent for task in run.flow.unfinished if task.progress.state == LAUNCHED and task.progress.agent
     ]
     return with_loading_hint([order("TaskStop", {"task_id": agent}) for agent in dict.fromkeys(agents)])
+
+
+def _diff(run: Run) -> list[str]:
+    """The user sees what was written, or would be, before they are asked about it."""
+    diffs = (unified_diff(edit["path"], edit["before"], edit["after"]) for edit in run.ledger.changes or [])
+    lines = "".join(diffs).split("\n")[:-1]
+    shown = [line for line, length in zip(lines, accumulate(len(line) + 1 for line in lines)) if length <= ROOM]
+    if len(shown) < len(lines):
+        shown.append(f"… and {counted(len(lines) - len(shown), 'more line')}, which `rebut show` has.")
+    return shown
 
 
 def _afterwards(run: Run, scope: Scope) -> list[str]:

@@ -9,6 +9,7 @@ from rebut_referee.core.progress import LAUNCHED
 from rebut_referee.core.tasks import Task
 from rebut_referee.hooks.directing import next_orders
 from rebut_referee.hooks.event import Event
+from rebut_referee.hooks.pauses import pause
 from rebut_referee.hooks.transcripts import tail
 from rebut_referee.hooks.turns import hear_user
 from rebut_referee.runs.run import Run
@@ -33,7 +34,7 @@ def after_call(event: Event, run: Run) -> Json:
 def after_failure(event: Event, run: Run) -> Json:
     task, error = _claimant(event, run), event.text("error")
     if event.payload.get("is_interrupt") and run.running:
-        run.record({"event": "paused"})
+        pause(run)
     elif task and task.kind == "check" and error.startswith("Exit code"):
         _checked(event, run, task)
     elif task and (task.kind != "seat" or "permission rule" in error):

@@ -11,6 +11,7 @@ def pause(run: Run) -> str:
     """Returns what to tell the user."""
     if not run.ledger.paused:
         run.record({"event": "paused"})
+        run.landing.restore_status()
     return f"{run.ledger.protocol['name']} is paused. /rebut resume goes on; /rebut cancel ends it."
 
 

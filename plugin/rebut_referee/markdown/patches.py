@@ -11,6 +11,7 @@ from rebut_referee.formats.kinds import is_markdown, is_prose
 from rebut_referee.formats.syntax import breakage
 from rebut_referee.markdown.blocks import fresh_starts
 from rebut_referee.markdown.confine import confine
+from rebut_referee.markdown.front_matter import front_matter_end
 from rebut_referee.markdown.lines import BOM, Edit, Line, first_offset, line_ending, splice, whole_lines, with_ending
 from rebut_referee.markdown.reviews import earlier_reviews, without_reviews
 from rebut_referee.markdown.wrapping import line_breaks, wrap_width
@@ -47,7 +48,7 @@ def apply_patches(path: str, text: str, patches: Sequence[Patch], review_titles:
     """Each is located in the text as given, outside the earlier reviews that have one of these titles."""
     patched = _Patching(path, text, review_titles, checking=False).apply(patches)
     # Two patches may be valid only together, so each is checked alone only to find which is at fault.
-    if breakage(path, text, patched.text):
+    if _breakage(path, text, patched.text):
         return _Patching(path, text, review_titles, checking=True).apply(patches)
     return patched
 
@@ -99,7 +100,7 @@ class _Patching:
             raise _MisfitError("it changes nothing that a review may change")
         first = self._moved(start)
         result = splice(self.result, [(first, first + end - start, written)])
-        if self.checking and (fault := breakage(self.path, self.text, result)):
+        if self.checking and (fault := _breakage(self.path, self.text, result)):
             raise _MisfitError(fault)
         self.result = result
         self.growths[start, end, new] = len(written) - (end - start)
@@ -135,6 +136,12 @@ class _Patching:
 
     def _moved(self, offset: int) -> int:
         return offset + sum(growth for (start, _, _), growth in self.growths.items() if start < offset)
+
+
+def _breakage(path: str, before: str, after: str) -> str:
+    if is_markdown(path):
+        return breakage("front matter.yaml", before[: front_matter_end(before)], after[: front_matter_end(after)])
+    return breakage(path, before, after)
 
 
 def _surroundings(text: str, starts: list[int], start: int, end: int) -> tuple[int, int]:

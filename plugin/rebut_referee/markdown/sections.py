@@ -53,6 +53,10 @@ def extend_section(text: str, name: str, body: str) -> str:
     return text[: section.start] + joined([written + blank_lines, text[end:]], ending)
 
 
+def with_section(text: str, name: str) -> str:
+    return text if sections_called(text, name) else add_section(text, top_level(text), name, "")
+
+
 def add_section(text: str, level: int, title: str, body: str) -> str:
     ending = line_ending(text)
     last = max(fresh_starts(text), default=0)

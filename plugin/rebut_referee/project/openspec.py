@@ -9,12 +9,12 @@ import re
 from typing import NamedTuple
 
 from rebut_referee import limits
-from rebut_referee.core.data import Json
+from rebut_referee.core.protocol import ArgumentRules
 from rebut_referee.core.target import Target, TargetFile, TargetTask, new_target
 from rebut_referee.errors import RefusalError
 from rebut_referee.journal.api import active_changes, change_of, find_change
 from rebut_referee.markdown.tasks import tasks
-from rebut_referee.project import files
+from rebut_referee.project import files, withheld
 from rebut_referee.project.arguments import Word, joined
 from rebut_referee.project.named import frozen_file, of_files
 from rebut_referee.project.where import NoTargetError, Where
@@ -34,6 +34,9 @@ class _Change(NamedTuple):
 
     def freeze(self, path: str, *, context: bool = False) -> TargetFile:
         """The user named the change, not wherever a link in it may lead. A file in a store has an absolute path."""
+        denied = withheld.denial_patterns(self.where.project, None)
+        if why := withheld.withheld_among(self.where.project, [path], denied).get(path):
+            raise RefusalError(f"{path} is {why}", "move it out of the change")
         typed = self.where.typed and os.path.realpath(path) == os.path.abspath(path)
         file = frozen_file(self.where._replace(typed=typed, project=self.store or self.where.project), path)
         file["path"], file["context"] = os.path.join(self.store or "", file["path"]), context
@@ -49,7 +52,7 @@ class _Change(NamedTuple):
         return target
 
 
-def freeze_change(rules: Json, words: list[Word], where: Where) -> Target | None:
+def freeze_change(rules: ArgumentRules, words: list[Word], where: Where) -> Target | None:
     """None if the words name no change and could be another kind of target."""
     if "change" in rules["target"]:
         if not words:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import contextlib
 import os
+from collections.abc import Callable
 
-from rebut_referee.core.data import Json
+from rebut_referee.core.target import Target
 from rebut_referee.errors import RefusalError
-from rebut_referee.markdown.front_matter import get_field, set_field
 from rebut_referee.project import disk, files
 
 Swaps = dict[str, "tuple[str | None, str | None]"]
@@ -15,13 +15,14 @@ Swaps = dict[str, "tuple[str | None, str | None]"]
 
 
 class Writer:
-    def __init__(self, project: str, target: Json) -> None:
+    def __init__(self, project: str, target: Target) -> None:
         self.project = project
         self._plan = target["path"] if target["kind"] == "plan" else None
+        self._folder = target["folder"] if target["change"] else ""
 
     def current(self, path: str) -> str | None:
         """None if there is no such file. Raises RefusalError if it is not ours to touch, or no longer text."""
-        if path != self._plan and files.inside(self.project, path) != path:
+        if not self._is_as_named(path):
             raise RefusalError(f"{path} is now a link")
         absolute = os.path.join(self.project, path)
         return files.read_text(absolute) if os.path.lexists(absolute) else None
@@ -59,15 +60,23 @@ class Writer:
 
     def tidy(self, path: str) -> None:
         with contextlib.suppress(OSError):
-            if path == self._plan or files.inside(self.project, path) == path:
+            if self._is_as_named(path):
                 disk.remove_leftovers(os.path.join(self.project, path))
 
-    def set_status(self, path: str, wanted: str, only_from: str | None = None) -> None:
-        self.tidy(path)  # Setting a status is not logged, so nothing else mends it.
+    def revise(self, path: str, change: Callable[[str], str]) -> None:
+        """For a small change that is not logged, and that may be left undone."""
+        self.tidy(path)
         with contextlib.suppress(RefusalError):
-            text = self.current(path)
-            if text is not None and only_from in (None, get_field(text, "status")):
-                self.swap({path: (text, set_field(text, "status", wanted))})
+            if (text := self.current(path)) is not None:
+                self.swap({path: (text, change(text))})
+
+    def _is_as_named(self, path: str) -> bool:
+        """Whether no link leads it elsewhere. Only a plan, and a change in a store, may lie outside the project."""
+        if path == self._plan:
+            return True
+        if os.path.isabs(self._folder) and path.startswith(os.path.join(self._folder, "")):
+            return os.path.realpath(path) == path
+        return files.inside(self.project, path) == path
 
     def _put(self, path: str, text: str | None) -> None:
         if not self.differs(path, text):

@@ -47,9 +47,7 @@ def end(run: Run, status: Status, why: str, *, final: bool = False) -> None:
         _finish(run, plan_mode=False)
         return
     changed = _changed(run)
-    if ledger.opening["original"] is not None and ledger.target["path"]:
-        statuses = ledger.protocol["status"]
-        run.landing.writer.set_status(ledger.target["path"], statuses["failed"], only_from=statuses["running"])
+    run.landing.restore_status()
     final = final or status != "incomplete"
     run.record({"event": "ended", "status": status, "why": why, "changed": changed, "final": final})
     remove_copy(ledger.opening)
@@ -73,8 +71,7 @@ def resume(run: Run, *, agents_live: bool, still_working: bool = False, host: Ho
     for task in run.flow.unfinished:
         if task.progress.in_flight and not still_working:
             run.record({"event": "interrupted", "task": task.key})
-    if ledger.opening["original"] is not None and ledger.changes is None and ledger.target["path"]:
-        run.landing.writer.set_status(ledger.target["path"], ledger.protocol["status"]["running"])
+    run.landing.show_running()
 
 
 def _finish(run: Run, plan_mode: bool) -> None:
@@ -88,7 +85,8 @@ def _finish(run: Run, plan_mode: bool) -> None:
 
 def _changed(run: Run) -> list[str]:
     """Where the target is no longer what was frozen, other than by the referee or by a seat within its paths."""
-    ours: dict[str, str | None] = {edit["path"]: edit["after"] for edit in run.ledger.changes or []}
+    ours = run.landing.at_rest()
+    ours.update({edit["path"]: edit["after"] for edit in run.ledger.changes or []})
     writable = [path for task in run.flow.tasks for path in task.writable]
     try:
         changed = changed_since(run.project, run.ledger.target, ours)

@@ -7,6 +7,7 @@ import contextlib
 from rebut_referee.core.edits import plan_changes
 from rebut_referee.core.records import Edit, EditState
 from rebut_referee.errors import RefusalError
+from rebut_referee.markdown.renewal import renewed
 from rebut_referee.runs.journalling import keep_journal
 from rebut_referee.runs.run import Run
 
@@ -37,12 +38,14 @@ def undo(run: Run) -> list[str]:
 
 
 def _plan(run: Run) -> None:
-    edits = plan_changes(run.flow)
+    edits, notes = plan_changes(run.flow)
     for edit in edits:
         if edit["created"]:
-            # A report replaces the one from an earlier run, and undo brings that back.
-            with contextlib.suppress(RefusalError):
+            with contextlib.suppress(RefusalError):  # A file that cannot be read is refused when it is to be written.
                 edit["before"] = run.landing.writer.current(edit["path"])
+            edit["after"] = renewed(edit["before"], edit["after"])
+    for note in notes:
+        run.note(note)
     run.record({"event": "planned", "changes": edits})
 
 

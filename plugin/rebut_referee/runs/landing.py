@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from rebut_referee.core import statuses
 from rebut_referee.core.events import Event, Fate
 from rebut_referee.core.ledger import Ledger
 from rebut_referee.core.records import Edit, EditState
@@ -44,6 +45,24 @@ class Landing:
     def mark(self, edits: list[Edit], state: EditState, why: str = "") -> None:
         self._record({"event": "edited", "files": {edit["path"]: {"state": state, "why": why} for edit in edits}})
 
+    def show_running(self) -> None:
+        """Set the target's status, if it is still as the run found it."""
+        for path, resting in self.at_rest().items():
+            if self._ledger.changes is None:
+                self.writer.tidy(path)
+                self.writer.swap({path: (resting, self._ledger.target["text"])})
+
+    def at_rest(self) -> dict[str, str | None]:
+        """The target's text while the run is paused or stopped, if the run keeps a status in it."""
+        original, target = self._ledger.opening["original"], self._ledger.target
+        return {target["path"]: original} if original is not None and target["path"] else {}
+
+    def restore_status(self) -> None:
+        original, target = self._ledger.opening["original"], self._ledger.target
+        if original is not None and target["path"]:
+            protocol = self._ledger.protocol
+            self.writer.revise(target["path"], lambda text: statuses.restored(protocol, text, original, target["text"]))
+
     def _swaps(self, edits: list[Edit], state: EditState) -> Swaps:
         if state == "undone":
             return {edit["path"]: (edit["after"], self._original(edit)) for edit in edits}
@@ -57,6 +76,8 @@ class Landing:
         return edit["before"]
 
     def _starting_point(self, edit: Edit) -> str | None:
-        if self.writer.differs(edit["path"], edit["before"]):
-            return self._original(edit)
-        return edit["before"]
+        """It has the running status only while the run is open."""
+        target = self._ledger.target
+        if edit["path"] == target["path"] and not self.writer.differs(edit["path"], target["text"]):
+            return target["text"]
+        return self._original(edit)

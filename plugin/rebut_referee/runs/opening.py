@@ -7,7 +7,7 @@ import time
 from typing import NamedTuple
 
 from rebut_referee import limits
-from rebut_referee.core import views
+from rebut_referee.core import statuses, views
 from rebut_referee.core.ceiling import most_calls
 from rebut_referee.core.data import Json
 from rebut_referee.core.events import LOG_VERSION, Host, Opening, Parent
@@ -95,7 +95,7 @@ def prepare(start: Start) -> Opening:
     opening["warnings"] += [*start.notes, *rulebook.notes_on(target)]
     if not is_checkout(project, target):
         target["copy"] = place_for_copy(opening)
-    if "status" in protocol and not hold and (target["kind"] == "plan" or not start.plan_mode):
+    if statuses.is_kept_by(protocol, target) and not hold and (target["kind"] == "plan" or not start.plan_mode):
         _freeze_with_status(opening, protocol["status"]["running"])
     return opening
 

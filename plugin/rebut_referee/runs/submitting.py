@@ -15,7 +15,10 @@ from rebut_referee.runs.run import Run
 def weigh(run: Run, task: Task, reply: str) -> Weighed:
     """The event that a reply amounts to, not yet recorded."""
     shown = "" if task.step["sees_target"] else "\n".join(spoken(value) for _, value in inputs(task))
-    sources = Sources(run.ledger.target, run.project, lambda path: read_quoted(run.ledger.opening, path), shown)
+    review_titles = run.ledger.protocol["arguments"].get("earlier_reviews", [])
+    sources = Sources(
+        run.ledger.target, run.project, lambda path: read_quoted(run.ledger.opening, path), shown, review_titles
+    )
     return weigh_reply(task, reply, sources, run.ledger.protocol["levels"])
 
 

@@ -74,7 +74,7 @@ steps:
       Rewrite the sections that the sound proposals improve, as if the plan had been written that way. A
       proposal that contradicts a decision goes into "overrides", for the user, and never into the plan.
       Keep the wording of tasks that survive. The referee adds what is still disputed to "Open risks".
-    non_goals: The "Decisions" section, unchanged sections, and any account of this review.
+    non_goals: The section of the user's decisions, unchanged sections, and any account of this review.
     sees:
       - target
       - Proposals: flatten([c.proposals for c in critique])
@@ -82,8 +82,9 @@ steps:
     returns:
       sections:
         list:
-          heading: {type: text, about: "a level-two heading's text, such as Tasks"}
-          body: {type: text, about: "the whole new section in Markdown, without headings or fences of your own"}
+          heading: {type: text, about: "its heading's text, at any level, such as Tasks"}
+          line: {range: [1, 1000000], optional: true, about: "that heading's line, if several sections share it"}
+          body: {type: text, about: "the whole new section in Markdown; a subsection that you leave out stays as it is"}
       changes: {list: text, about: "one short line for each change made, without ids"}
       overrides: {list: text, about: what the user may want to overrule}
       unsalvageable: {type: flag, about: true only if the plan must be started again}
@@ -117,6 +118,7 @@ outcomes:
     means: The plan is ready for the user's review.
 
 show:
+  - 'Taken as your decisions: {headings_for(target.text, "Decisions") or "no section, as none is headed so"}.'
   - &changes
     heading: Changes made
     for: change in rewrite.changes if not rewrite.unsalvageable
@@ -141,8 +143,7 @@ edits:
     when: not rewrite.unsalvageable
     keep: [Decisions, Auto-review changes]
     tasks: Tasks
-    exactly_one: [Tasks, Open risks]
-    at_most_one: [Data contract]
+    at_most_one: [Open risks, Data contract]
   - extend: Open risks
     when: not rewrite.unsalvageable
     body:
@@ -153,6 +154,7 @@ edits:
       - when: rewrite.unsalvageable
         line: "The review found this plan unsalvageable and left it as it was. {rewrite.changes}"
       - *changes
+      - {heading: To check, for: note in unwritten, line: "{note}"}
       - *overrides
       - *contradictions
 

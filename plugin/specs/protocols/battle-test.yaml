@@ -1,6 +1,6 @@
 version: 2
 name: battle-test
-description: Debate an OpenSpec change's proposal and design, and write battle-test.md beside them.
+description: Debate an OpenSpec change's planning documents, and write battle-test.md beside them.
 use_for: An OpenSpec change, before its tasks are started
 command: battle-test
 authority: change
@@ -10,7 +10,8 @@ arguments:
   hint: <change>
   target: [change]
   ask: Which change should be tested?
-  documents: [proposal.md, design.md]
+  documents: schema
+  earlier_reviews: [Adversarial Review]
 
 warnings:
   - when: any(t.done for t in target.tasks)

@@ -12,6 +12,7 @@ arguments:
   ask: Which file should be debated?
   after_bar: lens
   edit_roots: true
+  earlier_reviews: [Adversarial Review]
 
 seats:
   adversary: {role: devils-advocate, model: opus}
@@ -49,7 +50,8 @@ steps:
     sealed: true
     goal: >-
       What is wrong with this document, and what would go wrong for someone who built on it as written? Read the
-      documents it links to and the code it makes claims about. A small flaw counts too, as "watch".
+      documents it links to and the code it makes claims about. A small flaw counts too, as "watch". A section
+      headed "Adversarial Review" is an earlier review, and only context.
     sees: [target]
     returns:
       critiques: {list: critique, max: 12, ids: C, about: the gravest first}
@@ -57,7 +59,9 @@ steps:
   - id: lens-review
     seat: lens
     sealed: true
-    goal: Read the target through your lens, and report what it brings to light that the author missed.
+    goal: >-
+      Read the target through your lens, and report what it brings to light that the author missed.
+      A section headed "Adversarial Review" is an earlier review, and only context.
     sees: [{Your lens: "lens_named(lenses, args.lens or lens.lens)"}, target]
     returns:
       critiques: {list: critique, ids: L}
@@ -112,10 +116,11 @@ edits:
       - *lens
       - {heading: Surviving critiques, findings: f in findings if f.disposition == "surviving" and f.step == "attack"}
       - {heading: Patches applied, findings: f in findings if f.disposition == "patched" and f.patched_at}
-      - {heading: Patches conceded but not applied, findings: f in findings if f.disposition == "pending"}
-      - {heading: Lens critiques, findings: f in findings if f.disposition == "surviving" and f.step == "lens-review"}
-      - {heading: Future work, findings: f in findings if f.disposition == "future"}
-      - {heading: Open questions, findings: 'f in findings if f.disposition in ["stalemate", "open", "unverified"]'}
+      - {heading: Patches conceded but not applied, findings: f in findings if f.disposition == "pending" and f.step == "attack"}
+      - {heading: Lens critiques, findings: f in findings if f.open and not f.merged_into and f.step == "lens-review"}
+      - {heading: Future work, findings: f in findings if f.disposition == "future" and f.step == "attack"}
+      - heading: Open questions
+        findings: f in findings if f.disposition in ["stalemate", "open", "unverified"] and f.step == "attack"
       - 'Critiques defended and withdrawn: {len([f for f in findings if f.disposition == "defended"])}.'
 
 afterwards:

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from rebut_referee.project import files
+from rebut_referee.project import disk
 from tests.properties.fuse import Killed
 from tests.support.conversation import Conversation
 from tests.support.scripts import PATCH, PLAN, PLAN_PATH, SPIKE_SPEC, script_for
@@ -21,14 +21,14 @@ def talk(project):
 
 
 def killed_half_way(talk, line):
-    write = files.write_atomically
+    write = disk.write
 
     def write_and_die(*arguments):
         write(*arguments)
         raise Killed
 
     with pytest.MonkeyPatch.context() as patch, pytest.raises(Killed):
-        patch.setattr(files, "write_atomically", write_and_die)
+        patch.setattr(disk, "write", write_and_die)
         talk.run(line)
 
 

@@ -15,7 +15,6 @@ NEEDS_TOMLLIB = pytest.mark.skipif(sys.version_info < (3, 11), reason="tomllib c
         ("a.yml", "a:\n  b: c\n", "a:\n  b: Note: c\n"),
         ("a.py", "if a is '\\d':\r\n    pass", "if a:\npass\n"),
         ("a.xml", '<?xml version="1.0" encoding="utf-8"?><a>é</a>', "<a>b & c</a>"),
-        ("a.md", "---\ntitle: A\n---\nB: c: d\n", "---\ntitle: A: b\n---\n"),
         pytest.param("a.toml", "a = 1\n", "a = b\n", marks=NEEDS_TOMLLIB),
     ],
 )

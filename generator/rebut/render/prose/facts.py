@@ -29,7 +29,10 @@ def usage(protocol: Protocol) -> list[str]:
 
 def target(protocol: Protocol) -> str:
     arguments = protocol.compiled["arguments"]
-    documents = f" Under review: {codes(arguments['documents'])}." if "documents" in arguments else ""
+    documents = ""
+    if named := arguments.get("documents"):
+        listed = "the planning documents that its schema names" if named == "schema" else codes(named)
+        documents = f" Under review: {listed}."
     return f"The target is {', or '.join(_TARGETS[kind] for kind in arguments['target'])}.{documents}"
 
 

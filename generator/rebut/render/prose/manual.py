@@ -24,12 +24,13 @@ OPERATIONS = {
     "first": "`first(list)`: its first entry, or nothing.",
     "flatten": "`flatten(lists)`: the lists joined into one.",
     "group_of": "`group_of(groups, member)`: the group that holds `member`, or else `[member]`.",
+    "headings_for": "`headings_for(text, name)`: the headings that `section` takes for that name.",
     "labelled": "`labelled(list)`: its entries shuffled, then each given a `label`: A, B and so on.",
     "len": "`len(list)`: the number of its entries.",
     "lens_named": "`lens_named(lenses, name)`: that lens, or else one with that `name` and no `text`.",
     "outside": "`outside(paths, patterns)`: the paths that no pattern covers by name, folder or wildcard.",
     "pick": "`pick(list, fields…)`: each entry with only those fields.",
-    "section": "`section(text, title)`: the body of the Markdown section with that title.",
+    "section": "`section(text, title)`: the body of the Markdown section of that name.",
 }
 _EDITS = {
     "patch": "Apply each `patch` of {}; `patched` lists the ids of those that landed.",
