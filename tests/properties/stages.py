@@ -15,7 +15,7 @@ _DOCUMENTS = {
 }
 _TASK = "Make add() add"
 _TAKE_DIFFS = ("second-opinion", "council")
-_DIFFS = {"working tree": "--diff", "staged": "--staged"}
+_DIFFS = {"working tree": "--diff", "staged": "--staged", "range": "main...work", "another branch": "work"}
 # Git's processes cost more than all the rest of a history, so most histories do without.
 _WITH_GIT, _WITH_A_DIFF = 0.03, 0.3
 
@@ -42,6 +42,9 @@ class Documents:
     def __init__(self, protocol, dice, folder, patch):
         self.files, self.command = FILES, COMMANDS[protocol]
         self._paths = _DOCUMENTS.get(protocol, [PLAN_PATH])
+        self._folder = protocol == "second-opinion" and dice.random() < 0.2
+        if self._folder:
+            self.command, self._paths = "/second-opinion docs", [PLAN_PATH, "docs/spikes.md"]
         self.must_stay_unread = False
         self.kind = "files in git" if dice.random() < _WITH_GIT else "files"
         if self.kind == "files":
@@ -57,7 +60,7 @@ class Documents:
 
     def edit(self, dice, note):
         """The user adds a note to a file. Returns its path, and whether that changes the target."""
-        path = dice.choice(self._paths)
+        path = dice.choice(self._paths + ["docs/later.md"] * self._folder)
         if self.lines == [_TASK] and dice.random() < 0.5:
             self.repo.write({path: (self.repo.root / path).read_text().replace(_TASK, f"{_TASK} {note}")})
             return path, True
@@ -88,8 +91,11 @@ class Diff:
             self._publish_a_secret()
         if self.kind == "staged":
             self.repo.git("add", "--all")
-        elif dice.random() < 0.5:
+        elif self.kind != "working tree" or dice.random() < 0.5:
             self.repo.commit()
+        if self.kind == "another branch":
+            self.repo.git("checkout", "--quiet", "main")
+            self.files = FILES
 
     def edit(self, dice, note):
         path = dice.choice([PLAN_PATH, "calc.py", "check.py", "later.py"])
@@ -97,7 +103,10 @@ class Diff:
         if dice.random() < 0.5:
             return path, self.kind == "working tree"
         self.repo.git("add", path)
-        return path, True
+        if self.kind in ("working tree", "staged"):
+            return path, True
+        self.repo.git("commit", "--quiet", "--message", "Later")
+        return path, self.kind == "range"
 
     def _add(self):
         self.repo.write({"src/new.py": _code("NEW", 30)})

@@ -20,7 +20,17 @@ FIRST = int(os.environ.get("FIRST_HISTORY", "0"))
 HISTORIES = int(os.environ.get("HISTORIES", "600"))
 # The protocols whose seats raise and settle findings have the most ways to go wrong.
 TURNS = [*COMMANDS, "second-opinion", "second-opinion", "debate"]
-RARE = ["stale", "unreviewed", "finding", "working tree", "staged", "files in git", "in parts", "with a crash"]
+RARE = [
+    "stale",
+    "unreviewed",
+    "finding",
+    "working tree",
+    "staged",
+    "range",
+    "another branch",
+    "in parts",
+    "with a crash",
+]
 
 
 def test_the_referee_keeps_its_promises_in_every_history(tmp_path):

@@ -1,7 +1,6 @@
 """A whole bundle, rendered and validated."""
 
 import hashlib
-from typing import cast
 
 from rebut.compiler.library import Library
 from rebut.layout import Files, Layout
@@ -12,7 +11,6 @@ from rebut.render.templating import MARK, as_json
 from rebut.sources.diagnostics import SourceError
 from rebut.validation.bundle import check_bundle
 from rebut_referee import __version__
-from rebut_referee.journal.vocabulary import Vocabulary
 
 _EXAMPLE_SETTINGS = {"env": {"CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS": "1"}, "teammateMode": "in-process"}
 
@@ -22,7 +20,7 @@ def render_bundle(library: Library, layout: Layout) -> Files:
         **agent_files(library, layout),
         **command_files(library),
         **skill_files(library),
-        **journal_files(cast(Vocabulary, library.vocabulary), layout),
+        **journal_files(library.vocabulary, layout),
         **hook_files(library, layout),
         **(_plugin_files(library) if layout is Layout.PLUGIN else {}),
     }

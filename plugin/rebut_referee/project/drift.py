@@ -7,6 +7,7 @@ import posixpath
 
 from rebut_referee.core.target import Source, Target, TargetFile
 from rebut_referee.errors import RefusalError
+from rebut_referee.markdown.tasks import tasks
 from rebut_referee.project import files, git, revisions
 from rebut_referee.project.diffs import diff_between
 from rebut_referee.project.named import freeze_paths
@@ -17,6 +18,8 @@ from rebut_referee.project.where import Where
 def changed_since(project: str, target: Target, ours: dict[str, str | None]) -> list[str]:
     """The paths where the target is no longer what was frozen. `ours` has the texts that the referee wrote."""
     source = target["source"]
+    if target["kind"] == "tasks":
+        return _reworded(project, target)
     if source is None or target["kind"] == "file":
         suspects = [
             file["path"]
@@ -30,6 +33,16 @@ def changed_since(project: str, target: Target, ours: dict[str, str | None]) -> 
     else:
         suspects = _differing(project, target, source)
     return [path for path in suspects if path not in ours or not _holds(project, path, ours[path])]
+
+
+def _reworded(project: str, target: Target) -> list[str]:
+    """The task list, if one of the chosen tasks no longer stands in it as it did. Ticks and other tasks may change."""
+    path = target["files"][0]["path"]
+    try:
+        standing = {(task.id, task.text) for task in tasks(files.read_text(os.path.join(project, path)))}
+    except RefusalError:
+        return [path]
+    return [] if all((task["id"], task["text"]) in standing for task in target["tasks"]) else [path]
 
 
 def _moved(project: str, target: Target, source: Source) -> list[str]:
