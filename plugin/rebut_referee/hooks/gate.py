@@ -38,7 +38,7 @@ from rebut_referee.text import one_line
 
 _YES, _NO = "Review it", "Skip"
 _UNREVIEWED = "This plan has not been reviewed"
-_WAIT = "Leave the plan alone until the result comes, then call ExitPlanMode. To wait for a seat, end your turn."
+_WAIT = "Leave the plan as it is until the result comes. To wait for a seat, end your turn, in plan mode too."
 
 
 class Gate(NamedTuple):
@@ -196,6 +196,7 @@ def _offer(event: Event, opening: Opening, plan: str, passage: Passage) -> Json:
 
 
 def _open(event: Event, opening: Opening, plan: str, passage: Passage) -> Json:
+    keep_passage(event.session, plan, passage)  # A run may end at once, and its result must lead back here.
     reply = start_run(event, opening)
     passage["run"], passage["turned_back"] = event.session.last_run(), 0
     keep_passage(event.session, plan, passage)

@@ -7,6 +7,7 @@ that has stopped is sent to make a call that does nothing, and hears its orders 
 from __future__ import annotations
 
 from rebut_referee.core.data import Json
+from rebut_referee.hooks.closing import RESULT
 from rebut_referee.hooks.event import Event
 from rebut_referee.hooks.orders import in_a_terminal, orderable
 from rebut_referee.runs.advance import advance
@@ -21,7 +22,7 @@ def summon(event: Event, run: Run) -> Json:
     if not in_a_terminal() or run.ledger.paused:
         return {}
     advance(run, plan_mode=event.plan_mode)
-    due = [task.ticket for task in orderable(run)] if run.running else ["result"]
+    due = [task.ticket for task in orderable(run)] if run.running else [RESULT]
     told = run.ledger.told
     fresh = [each for each in due if each not in told and f"summoned {each}" not in told]
     if not fresh:

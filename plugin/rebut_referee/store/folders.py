@@ -15,7 +15,7 @@ from rebut_referee.errors import RefusalError
 _PROJECT_NAME = r"[0-9a-f]{16}"
 _RUN_NAME = r"[0-9]{8}-[0-9]{6}-[0-9a-f]{4}"
 # What sessions.py writes. A marker is empty if the disk was full.
-_MARKER_NAME = r"[\w-]+\.(plugin|project|user|last|start|compaction)(\.[0-9]+)?"
+_MARKER_NAME = r"[\w-]+\.(plugin|project|user|last|start|compaction|gate)(\.[0-9]+)?"
 _MARKER_TEXT = rb'\{"version": ?[0-9]+, ?"|(plugin|project|user|)\Z'
 
 
