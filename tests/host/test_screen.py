@@ -14,6 +14,7 @@ pytestmark = [pytest.mark.host, needs_tmux]
 def test_a_debate_shows_its_progress_and_result_and_no_order_or_ticket(start, mode, env):
     claude = start(script_for("debate"), **env)
     with claude.terminal(*mode) as terminal:
+        terminal.make_tall()
         terminal.enter(command_for("debate"))
         terminal.sees("rebut: debate — proceed")
         wait_until(lambda: "[rebut] Result:" in claude.of_lead[-1].text)

@@ -21,7 +21,7 @@ from rebut_referee.hooks.event import Event
 if TYPE_CHECKING:
     from rebut_referee.runs.run import Run
 
-_SLOW_TO_IMPORT = ("difflib", "glob", "hashlib", "shutil", "subprocess", "tempfile")
+_SLOW_TO_IMPORT = ("difflib", "glob", "hashlib", "pyexpat", "shutil", "subprocess", "tempfile", "tomllib")
 
 
 class _OnFirstUse(ModuleType):
