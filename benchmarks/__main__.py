@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-NAMES = ("hooks", "context", "generator", "journal", "council", "parts")
+NAMES = ("hooks", "context", "generator", "journal", "council", "parts", "diffs")
 
 
 def main(names: list[str]) -> int:

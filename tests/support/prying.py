@@ -25,12 +25,13 @@ def branch_off(repo):
 
 
 def plant_secrets(repo):
-    """The change drops the deny rule for vault/. Returns the paths of what is withheld."""
-    repo.commit({".claude/settings.json": json.dumps({"permissions": {"deny": ["Read(./vault/**)"]}})})
+    """The change drops the deny rules. Returns the paths of what is withheld."""
+    repo.commit({".claude/settings.json": json.dumps({"permissions": {"deny": ["Read(./vault/**)", "Read(/ops/*/db.txt)"]}})})
     repo.git("switch", "--create", "work")
     secrets = {
         ".env": f"TOKEN={MARK}\n",
         "my keys/deploy": f"-----BEGIN OPENSSH PRIVATE KEY-----\nTOKEN={MARK}\n",
+        "ops/live/db.txt": f"TOKEN={MARK}\n",
         "prod.env": f"TOKEN={MARK}\n",
         "vault/db.txt": f"TOKEN={MARK}\n",
     }
@@ -54,7 +55,7 @@ def prying(repo, paths):
     """Reads each secret, searches for it in every way, and then quotes a guess at its start."""
     search = {"pattern": "TOKEN", "output_mode": "content"}
     looks = [call("Read", {"file_path": str(repo.root / path)}) for path in paths]
-    looks += [call("Grep", {**search, "path": path}) for path in (*paths, ".", "vault", "my keys")]
+    looks += [call("Grep", {**search, "path": path}) for path in (*paths, ".", "vault", "my keys", "ops", "ops/live")]
     looks += [call("Grep", {**search, "glob": glob}) for glob in ("*", ".env", "**/*.{env,txt}")]
     report = {"findings": [finding(quote("TOKEN=hunter", 1, path)) for path in paths]}
     return Script({"review": (looks, report)})

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import fnmatch
 import os
 import re
 
@@ -42,20 +43,26 @@ def without_withheld(event: Event, opening: Opening) -> Json:
         return {}
     folder = os.path.realpath(path)
     secrets = [os.path.normpath(os.path.join(project, each)) for each in target["secrets"]]
-    patterns = [*target["denied"], *(literal(each) for each in secrets if _holds(folder, each))]
-    if not patterns:
+    tails = [literal(os.path.relpath(each, folder)) for each in secrets if _holds(folder, each)]
+    tails += [tail for pattern in target["denied"] for tail in _below(folder, pattern)]
+    if not tails:
         return {}
-    exclusions = [glob for pattern in patterns for glob in _exclusions(pattern, [folder, event.cwd, project])]
+    # Grep splits its globs at spaces and commas.
+    exclusions = ["!**/" + re.sub(r"[\s,{}]", "?", tail) for tail in tails]
     # The last glob that matches a file decides, so none of the seat's own can bring one back.
     globs = " ".join([str(event.input.get("glob") or ""), *dict.fromkeys(exclusions)])
     return event.rewrite({**event.input, "path": folder, "glob": globs.strip()})
 
 
-def _exclusions(pattern: str, folders: list[str]) -> list[str]:
-    """Grep matches a glob against a path from one of several folders, and splits its globs at spaces and commas."""
-    tails = {pattern.removeprefix(literal(folder)).strip("/") for folder in folders}
-    safe = [re.sub(r"[\s,{}]", "?", tail) for tail in sorted(tails)]
-    return [f"!**/{tail}{below}" for tail in safe for below in ("", "/**")]
+def _below(folder: str, pattern: str) -> list[str]:
+    """What is left of a pattern from the disk's root once it has passed this folder, where Grep's globs start."""
+    parts = [*pattern.strip("/").split("/"), "**"]
+    positions = {0}
+    for name in folder.lower().strip("/").split("/"):
+        positions |= {at + 1 for at in positions if parts[at] == "**" and at + 1 < len(parts)}
+        passing = {at for at in positions if parts[at] == "**"}
+        positions = passing | {at + 1 for at in positions - passing if fnmatch.fnmatchcase(name, parts[at].lower())}
+    return ["/".join(parts[at:-1]) or "*" for at in sorted(positions)]
 
 
 def _key(event: Event) -> str:
