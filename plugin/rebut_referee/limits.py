@@ -1,7 +1,7 @@
 """Every size and count that the referee refuses to go past. docs/limits.md explains them."""
 
 FILE_BYTES = 2_000_000
-TARGET_BYTES = 5_000_000
+TARGET_BYTES = 8_000_000
 TARGET_FILES = 3_000
 CHANGED_PATHS = 20_000
 SIDES_CHARACTERS = 10_000_000

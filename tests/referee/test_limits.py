@@ -66,7 +66,7 @@ def test_a_gigabyte_is_refused_unread(project, typed):
 
 
 @pytest.mark.parametrize("target", ["many", "--diff"])
-@pytest.mark.parametrize(("count", "size", "message"), [(30, 1_900_000, "5,000,000 bytes"), (3001, 2, "3,000 files")])
+@pytest.mark.parametrize(("count", "size", "message"), [(30, 1_900_000, "8,000,000 bytes"), (3001, 2, "3,000 files")])
 def test_a_target_past_a_limit_is_refused(project, typed, target, count, size, message):
     (project / "many").mkdir()
     for number in range(count):

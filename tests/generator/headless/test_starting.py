@@ -83,7 +83,7 @@ def test_a_diff_is_reviewed_without_its_commit_messages(home, repo, target):
 
 @pytest.mark.parametrize(
     ("text", "encoding", "said"),
-    [("A plan", "utf-16", "is not UTF-8 text"), ("x" * 5_000_001, "utf-8", "is larger than 5,000,000 bytes")],
+    [("A plan", "utf-16", "is not UTF-8 text"), ("x" * 8_000_001, "utf-8", "is larger than 8,000,000 bytes")],
     ids=["utf-16", "large"],
 )
 def test_standard_input_that_cannot_be_reviewed_is_refused(home, project, text, encoding, said):
