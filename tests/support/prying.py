@@ -26,7 +26,9 @@ def branch_off(repo):
 
 def plant_secrets(repo):
     """The change drops the deny rules. Returns the paths of what is withheld."""
-    repo.commit({".claude/settings.json": json.dumps({"permissions": {"deny": ["Read(./vault/**)", "Read(/ops/*/db.txt)"]}})})
+    repo.commit(
+        {".claude/settings.json": json.dumps({"permissions": {"deny": ["Read(./vault/**)", "Read(/ops/*/db.txt)"]}})}
+    )
     repo.git("switch", "--create", "work")
     secrets = {
         ".env": f"TOKEN={MARK}\n",

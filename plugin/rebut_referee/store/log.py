@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+from typing import BinaryIO, NamedTuple
 
 from rebut_referee import limits
 from rebut_referee.core.events import LOG_VERSION, Event, Opening
@@ -14,6 +15,17 @@ from rebut_referee.locks import lock
 
 DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 """What reading a stored record raises when it is not as we wrote it."""
+_SEPARATORS = (",", ":")
+_WORTH_KEEPING_BYTES = 1_000_000
+
+
+class _First(NamedTuple):
+    opening: Opening
+    end: int
+
+
+_kept: dict[tuple[str, int], _First] = {}
+"""The latest large first event, by its file. It never changes, and `rebut run` opens its log for every report."""
 
 
 class Log:
@@ -36,20 +48,22 @@ class Log:
     def begin(self, opening: Opening) -> None:
         """A log exists only with its first event whole."""
         descriptor = os.open(self._path + ".new", os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
-        with open(descriptor, "wb") as file:
-            file.write(_line(opening))
+        with open(descriptor, "w", encoding="ascii") as file:
+            json.dump(opening, file, separators=_SEPARATORS)  # Piece by piece, since a target may be large.
+            file.write("\n")
         os.replace(self._path + ".new", self._path)
+        self._keep(_First(opening, os.path.getsize(self._path)))
 
     def replay(self) -> Ledger:
         """A last line with no line end was cut off by a crash, and never happened. Other damage ends the run."""
         if os.fstat(self._file.fileno()).st_size > limits.LOG_BYTES:
             raise RefusalError(f"the run's log is larger than {limits.LOG_BYTES:,} bytes", "start a new run")
-        content = self._file.read()
-        self._intact = content.rfind(b"\n") + 1
-        lines = content.split(b"\n")[:-1]
-        ledger = self._opened(lines)
+        with open(self._file.fileno(), "rb", closefd=False) as file:
+            ledger = self._opened(file)
+            start, content = file.tell(), file.read()
+        self._intact = start + content.rfind(b"\n") + 1
         is_old = ledger.opening["version"] < LOG_VERSION
-        for number, line in enumerate(lines[1:], start=2):
+        for number, line in enumerate(content.split(b"\n")[:-1], start=2):
             try:
                 event = json.loads(line)
                 ledger.add(upgraded_event(event) if is_old else event)
@@ -67,15 +81,27 @@ class Log:
             raise OSError("the disk is full")
         self._intact += len(line)
 
-    def _opened(self, lines: list[bytes]) -> Ledger:
+    def _opened(self, file: BinaryIO) -> Ledger:
+        """Leaves the file at its second line."""
+        if first := _kept.get((self._path, os.stat(self._path).st_ino)):
+            file.seek(first.end)
+            return Ledger(first.opening.copy())
         run = os.path.basename(self.folder)
         try:
-            opening = json.loads(lines[0])
+            line = file.readline().decode("utf-8")
+            opening = json.loads(line if line.endswith("\n") else "")
             if opening["version"] > LOG_VERSION:
                 raise RefusalError(f"run {run} was recorded by a newer rebut", "upgrade rebut")
-            return Ledger(upgraded_opening(opening) if opening["version"] < LOG_VERSION else opening)
+            ledger = Ledger(upgraded_opening(opening) if opening["version"] < LOG_VERSION else opening)
         except DAMAGE:
             raise RefusalError(f"the log of run {run} is damaged at line 1", "start a new run") from None
+        self._keep(_First(ledger.opening.copy(), file.tell()))
+        return ledger
+
+    def _keep(self, first: _First) -> None:
+        if first.end > _WORTH_KEEPING_BYTES:
+            _kept.clear()
+            _kept[self._path, os.stat(self._path).st_ino] = first
 
     def _give_up(self, ledger: Ledger, why: str) -> None:
         ledger.ending, ledger.writing, self._writing = None, None, False
@@ -88,5 +114,5 @@ def read_ledger(folder: str) -> Ledger:
         return log.replay()
 
 
-def _line(event: Opening | Event) -> bytes:
-    return json.dumps(event, separators=(",", ":")).encode("ascii") + b"\n"
+def _line(event: Event) -> bytes:
+    return json.dumps(event, separators=_SEPARATORS).encode("ascii") + b"\n"
