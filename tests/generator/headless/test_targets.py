@@ -96,8 +96,8 @@ def test_what_rebut_installed_is_skipped_unless_it_was_altered(home, repo):
         done = sh.run("second-opinion", *LOW, *SILENT, "--format=json")
     ours = [".claude/rebut-manifest.json", ".claude/settings.json"]
     assert json.loads(done.stdout)["target"]["paths"] == [".claude/commands/debate.md", *ours, "new.py"]
-    first_line = r"second-opinion of the diff against main: .* \d+ changed lines in 4 files since \w{10}, with \d+ files left out"
-    assert re.match(first_line, done.stderr)
+    size = r"\d+ changed lines in 4 files since \w{10}, with \d+ files left out"
+    assert re.match(f"second-opinion of the diff against main: .* {size}", done.stderr)
 
 
 def test_staged_in_a_pre_commit_hook_is_what_is_being_committed(home, repo):
