@@ -26,6 +26,12 @@ def make_copy(project: str, target: Target, folder: str) -> str:
     return place
 
 
+def needs_base_rules(target: Target) -> bool:
+    """Whether the checkout holds the change's own rules, which Claude Code hands to a seat that reads nearby."""
+    changed = [*target["paths"], *(each["path"] for each in target["left_out"])]
+    return bool(target["rules_from"]) and any(map(rulebook.instructs, changed))
+
+
 def _versions(root: str, target: Target, denied: list[str], only: str | None) -> Iterator[Version]:
     """Files that govern the review are the base's, so that no program takes the change's version for its orders."""
     source, base = target["source"], target["rules_from"]

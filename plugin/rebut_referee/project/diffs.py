@@ -26,7 +26,8 @@ _NARROW = "name a folder beside it, or review a shorter range"
 def freeze_diff(where: Where, source: Source) -> Target:
     ends = find_ends(where, source)
     target = diff_between(where, source, ends)
-    if not target["patches"]:
+    # `| tee review.md` makes an empty file too, which cannot be told from any other.
+    if all(file["text"] == "" and file["old"] is None for file in target["files"]):
         raise _nothing_to_review(target, source)
     if _is_committed(source):
         target["dirty"] = False

@@ -141,6 +141,8 @@ def is_repository(folder: str) -> bool:
 
 def root_of(folder: str) -> str | None:
     """None unless git will open a repository here."""
+    if nearest_checkout(folder) is None and "GIT_WORK_TREE" not in os.environ:
+        return None
     try:
         return os.path.realpath(line(folder, "rev-parse", "--show-toplevel"))
     except GitTimeoutError:

@@ -28,11 +28,21 @@ from rebut_referee.text import counted
 def frozen_file(where: Where, absolute: str, *, context: bool = False) -> TargetFile:
     """One file, exactly. Only the user may name one that is withheld or that git ignores."""
     path = _allowed_path(where, absolute)
+    refuse_link_to_withheld(where, absolute)
     if not where.typed:
         denied = withheld.denial_patterns(where.project, None)
         if why := withheld.withheld_among(where.project, [absolute], denied).get(absolute):
             raise RefusalError(f"{path} is {why}", "the user can name it by typing the command")
     return new_file(path, files.read_text(os.path.join(where.project, path)), context=context)
+
+
+def refuse_link_to_withheld(where: Where, absolute: str) -> None:
+    """Whoever types `plan.md` has not chosen to show the secret that it leads to."""
+    if os.path.islink(absolute) and not withheld.has_secret_name(absolute):
+        denied = withheld.denial_patterns(where.project, None)
+        if why := withheld.withheld_among(where.project, [absolute], denied).get(absolute):
+            name = os.path.basename(absolute)
+            raise RefusalError(f"{name} is a link to a file that is {why}", "to have that reviewed, name it itself")
 
 
 def freeze_paths(where: Where, selectors: list[Selector]) -> Target:

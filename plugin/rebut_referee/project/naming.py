@@ -10,6 +10,7 @@ from rebut_referee.core.target import Selector, Source, new_source
 from rebut_referee.errors import RefusalError
 from rebut_referee.project import git, pathspecs, pulls, revisions, slips
 from rebut_referee.project.arguments import Word, joined
+from rebut_referee.project.named import refuse_link_to_withheld
 from rebut_referee.project.where import Where
 
 
@@ -34,6 +35,7 @@ def read_naming(where: Where, words: list[Word], options: Json, *, takes_diffs: 
     paths: list[Selector] = []
     absent: dict[str, Selector] = {}
     if len(words) > 1 and (whole := where.file_named(joined(words))) and os.path.isfile(whole):
+        refuse_link_to_withheld(where, whole)
         words, paths = [], [pathspecs.of_path(where, whole)]
     for position, word in enumerate(words):
         selector = _on_disk(where, word)
@@ -43,6 +45,7 @@ def read_naming(where: Where, words: list[Word], options: Json, *, takes_diffs: 
                 f"{word.text} is both a path and a revision", f"write ./{word.text} or heads/{word.text}"
             )
         if selector:
+            refuse_link_to_withheld(where, selector[0])
             paths.append(pathspecs.of_path(where, *selector))
         elif is_revision:
             diffs[word.text] = new_source("revisions", head=revisions.pinned(where.project, word.text))

@@ -85,7 +85,12 @@ def notes_on(target: Target) -> list[str]:
 
 def governs(path: str) -> bool:
     """Whether a file of this name has a say in a review."""
-    return OWN_FOLDER in path.split("/") or posixpath.basename(path) in (*TEAM_RULES, ".gitattributes")
+    return OWN_FOLDER in path.split("/") or posixpath.basename(path) == ".gitattributes" or instructs(path)
+
+
+def instructs(path: str) -> bool:
+    """Whether a model's host, or we, would take a file of this name for instructions."""
+    return posixpath.basename(path) in (*TEAM_RULES, "CLAUDE.local.md") or "/.claude/rules/" in f"/{path}"
 
 
 def stored_texts(project: str, commit: str, paths: list[str]) -> dict[str, str]:

@@ -117,7 +117,7 @@ def _unnamed(rules: ArgumentRules, options: Json, where: Where) -> Target:
     has_plan = where.plan is not None and os.path.isfile(where.plan)
     if where.plan and has_plan and ("plan" in kinds or ("diff" in kinds and where.plan_mode)):
         return _plan(where.plan)
-    if "diff" in kinds and git.root_of(where.project):
+    if "diff" in kinds and git.is_repository(where.project):
         try:
             return freeze_diff(where, _the_branch(options))
         except EmptyTargetError as emptiness:

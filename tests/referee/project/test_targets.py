@@ -174,8 +174,9 @@ def test_a_file_is_reviewed_where_git_doubts_the_owner(repo, tmp_path, monkeypat
     (tmp_path / "bin/git").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
     assert frozen(repo, "plan.md")["text"] == LONG
-    with pytest.raises(RefusalError, match="dubious ownership"):
-        frozen(repo)
+    for line in ("--diff", "", "main..feature"):
+        with pytest.raises(RefusalError, match="dubious ownership"):
+            frozen(repo, line)
 
 
 def test_a_folder_needs_no_repository_and_skips_what_a_diff_would(tmp_path):
@@ -192,7 +193,8 @@ def test_a_folder_needs_no_repository_and_skips_what_a_diff_would(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("files", "status"), [({}, 3), ({"yarn.lock": "x\n", "a.png": b"\0"}, 0), ({"huge.py": "x\n" * 1_100_000}, 1)]
+    ("files", "status"),
+    [({}, 3), ({"review.md": ""}, 3), ({"yarn.lock": "x\n", "a.png": b"\0"}, 0), ({"huge.py": "x\n" * 1_100_000}, 1)],
 )
 def test_a_change_with_nothing_to_read_opens_no_run(tmp_path, files, status):
     repo = make_repo(tmp_path / "clean", {"a": "a\n"})
@@ -200,5 +202,5 @@ def test_a_change_with_nothing_to_read_opens_no_run(tmp_path, files, status):
     with pytest.raises(EmptyTargetError) as emptiness:
         frozen(repo)
     assert emptiness.value.exit_status == status
-    assert all(name in emptiness.value.message for name in files)
+    assert all(name in emptiness.value.message for name in files if status != 3)
     assert "clear" not in emptiness.value.message

@@ -49,6 +49,13 @@ def test_only_the_user_can_make_a_secret_the_target(repo):
         frozen(repo, ".env", typed=False)
 
 
+def test_a_link_does_not_make_a_secret_the_target(repo):
+    repo.write({".env": f"KEY={MARK}\n"})
+    (repo.root / "plan.md").symlink_to(".env")
+    with pytest.raises(RefusalError, match="is a link to a file that is withheld"):
+        frozen(repo, "plan.md")
+
+
 def test_a_tracked_secret_is_unreviewed_unless_it_is_deleted_or_ignored(tmp_path):
     lines = f"KEY={MARK}\n"
     repo = make_repo(
