@@ -18,8 +18,7 @@ def make_copy(project: str, target: Target, folder: str) -> str:
     os.makedirs(folder, mode=0o700, exist_ok=True)
     folder = os.path.realpath(folder)
     for version in _versions(root, target, denied, only):
-        secret = withheld.has_secret_name(version.path) or withheld.opens_as_secret(version.path, version.opening)
-        if version.data is not None and (version.path == only or not secret):
+        if version.data is not None and (version.path == only or not withheld.is_secret(version)):
             _write(folder, version.path, version.data)
     place = os.path.normpath(os.path.join(folder, os.path.relpath(project, root)))
     os.makedirs(place, exist_ok=True)

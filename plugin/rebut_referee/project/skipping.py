@@ -78,8 +78,7 @@ class Screen:
     def _why_withheld(self, version: Version) -> str:
         if os.path.join(self._root, version.path) in self._denied:
             return withheld.DENIED
-        secret = withheld.has_secret_name(version.path) or withheld.opens_as_secret(version.path, version.opening)
-        return withheld.SECRET if secret else ""
+        return withheld.SECRET if withheld.is_secret(version) else ""
 
     def _why_skipped(self, path: str) -> str:
         if os.path.basename(path) in _LOCK_FILES.split():

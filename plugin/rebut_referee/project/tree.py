@@ -13,7 +13,7 @@ from typing import TypedDict
 
 from rebut_referee import limits
 from rebut_referee.errors import RefusalError
-from rebut_referee.project import files, git, unified, versions
+from rebut_referee.project import files, git, unified, versions, withheld
 from rebut_referee.project.versions import ABSENT, NO_BLOB, REPOSITORY, Blob, Checkout, LeftOutError, Version
 
 _FORMAT = "rebut snapshot 1"
@@ -42,9 +42,10 @@ def compare(project: str, scratch: str, before_id: str, after_id: str) -> Compar
     changed = sorted({path for path, _ in before.items() ^ after.items()})
     patches: list[str] = []
     room = limits.DIFF_BYTES - _NOTE_BYTES
+    closed = withheld.withheld_among(project, changed[: limits.DIFF_FILES], withheld.denial_patterns(project, None))
     for path in changed[: limits.DIFF_FILES]:
         old, new = (_version(project, scratch, path, listing.get(path, NO_BLOB)) for listing in (before, after))
-        patch = _patch_or_note(old, new, scratch, room)
+        patch = _patch_or_note(old, new, scratch, room, closed.get(path))
         room -= len(patch.encode("utf-8"))
         if room < 0:
             break
@@ -54,8 +55,10 @@ def compare(project: str, scratch: str, before_id: str, after_id: str) -> Compar
     return {"changed": [versions.printable(path) for path in changed], "diff": "".join(patches)}
 
 
-def _patch_or_note(old: Version, new: Version, scratch: str, room: int) -> str:
+def _patch_or_note(old: Version, new: Version, scratch: str, room: int, why_withheld: str | None) -> str:
     try:
+        if why_withheld or withheld.is_secret(old):
+            raise LeftOutError(why_withheld or withheld.SECRET)
         patch = unified.render(old, new, scratch)
         if len(patch.encode("utf-8")) > room:
             raise LeftOutError(f"past the limit of {limits.DIFF_BYTES:,} bytes of diff")
@@ -99,12 +102,12 @@ def _walk(project: str, scratch: str) -> Iterator[str]:
 def _keep(folder: str, scratch: str, version: Version, algorithm: str = "sha1") -> Blob:
     if version.mode in (ABSENT, REPOSITORY):
         return Blob(version.mode, "")
-    if version.data is None:
-        return Blob(version.mode, _id_of_large_file(os.path.join(folder, version.path), algorithm))
+    if version.data is None or withheld.is_secret(version):  # A secret is not copied into the state folder.
+        return Blob(version.mode, _id_on_disk(os.path.join(folder, version.path), algorithm))
     return Blob(version.mode, _store(scratch, version.data, algorithm))
 
 
-def _id_of_large_file(absolute: str, algorithm: str) -> str:
+def _id_on_disk(absolute: str, algorithm: str) -> str:
     try:
         with open(absolute, "rb") as file:
             digest = hashlib.new(algorithm, b"blob %d\0" % os.path.getsize(absolute))
@@ -145,7 +148,7 @@ def _version(project: str, scratch: str, path: str, blob: Blob) -> Version:
         return Version(path, ABSENT)
     data = _fetch(scratch, blob.id)
     if data is not None:
-        return Version(path, blob.mode, data)
+        return Version(path, blob.mode, data, opening=data[: withheld.OPENING_BYTES])
     folder = os.path.dirname(path)  # asked from there, git finds the store of a nested repository
     while folder and not os.path.exists(os.path.join(project, folder, ".git")):
         folder = os.path.dirname(folder)

@@ -15,6 +15,7 @@ from rebut_referee.core.target import Target
 from rebut_referee.errors import RefusalError
 from rebut_referee.project import git, rulebook
 from rebut_referee.project.skills import claude_home
+from rebut_referee.project.versions import Version
 from rebut_referee.project.worktrees import main_checkout
 
 SECRET = "withheld as a secret"
@@ -47,13 +48,17 @@ def opens_as_secret(path: str, data: bytes) -> bool:
     return bool(re.match(_PRIVATE_KEY, opening.removeprefix(b"\xef\xbb\xbf").lstrip()))
 
 
+def is_secret(version: Version) -> bool:
+    return has_secret_name(version.path) or opens_as_secret(version.path, version.opening)
+
+
 def withheld_among(project: str, paths: Iterable[str], denied: list[str]) -> dict[str, str]:
     """Why, for each path that is withheld as it stands on disk. A link is judged by both of its ends."""
     ends = {path: _ends(os.path.join(project, path)) for path in paths}
     forbidden = denied_among([end for both in ends.values() for end in both], denied)
     reasons = {}
     for path, both in ends.items():
-        if any(map(_is_secret, both)):
+        if any(map(_is_secret_on_disk, both)):
             reasons[path] = SECRET
         elif both & forbidden:
             reasons[path] = DENIED
@@ -82,7 +87,7 @@ def secrets_in(project: str) -> list[str]:
     """The checkout's secrets, for keeping a search away from them."""
     root = git.root_of(project)
     paths = _in_repository(root) if root else islice(walk(project), _WALKED_OUTSIDE_GIT)
-    return sorted(os.path.relpath(path, project) for path in paths if _is_secret(path))
+    return sorted(os.path.relpath(path, project) for path in paths if _is_secret_on_disk(path))
 
 
 def denial_patterns(project: str, base: str | None, kind: str = "deny") -> list[str]:
@@ -130,7 +135,7 @@ def _ends(absolute: str) -> set[str]:
     return {os.path.normpath(absolute), os.path.realpath(absolute)}
 
 
-def _is_secret(absolute: str) -> bool:
+def _is_secret_on_disk(absolute: str) -> bool:
     if has_secret_name(absolute):
         return not os.path.isdir(absolute)
     if os.path.isfile(absolute) and not os.path.islink(absolute):

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from rebut_referee.errors import RefusalError
+from rebut_referee.project import tree
 from rebut_referee.project.copies import make_copy
 from rebut_referee.project.withheld import DENIED, SECRET, why_withheld
 from tests.support.repos import Repo, make_repo
@@ -100,6 +101,17 @@ def test_a_secret_is_taken_out_of_a_piped_diff(repo):
     target = frozen(repo, "", stdin=repo.git("diff", "--cached") + "\n")
     assert (unreviewed(target), MARK in json.dumps(target)) == ([".env", "deploy", "z.key"], False)
     assert [patch["path"] for patch in target["patches"]] == ["a.py"]
+
+
+def test_a_building_seats_diff_names_a_secret_and_holds_none(repo, tmp_path):
+    scratch = tmp_path / "scratch"
+    repo.write({".env": f"KEY={MARK}\n", "deploy": KEY, ".claude/settings.json": denying("Read(vault)")})
+    before = tree.snapshot(repo.path, str(scratch), [])
+    repo.write({".env": f"KEY={MARK}\nMORE=1\n", "deploy": None, "vault": "private\n"})
+    seen = tree.compare(repo.path, str(scratch), before, tree.snapshot(repo.path, str(scratch), []))
+    assert seen["changed"] == [".env", "deploy", "vault"]
+    assert (MARK in seen["diff"], "private" in seen["diff"]) == (False, False)
+    assert not any(MARK.encode() in file.read_bytes() for file in scratch.iterdir())
 
 
 def test_secrets_outside_the_target_are_known_even_where_git_ignores_them(repo):
