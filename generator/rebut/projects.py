@@ -20,6 +20,10 @@ def current_project() -> str:
     )
 
 
+def own_follow_ups() -> list[str]:
+    return [path.stem for path in Path(current_project(), ".rebut", "follow-ups").glob("*.y*ml")]
+
+
 def _up_to_the_root(start: Path) -> list[Path]:
     """Outside a repository, the root is the project that `rebut install` would choose."""
     folders = [start, *start.parents]

@@ -14,3 +14,7 @@ protocols:
   - battle-test
   - dev-loop
   - spikes
+# The order in which a result suggests them.
+follow_ups: [fix, recheck, dispute]
+# The step that every review ends with when it takes over an earlier run's open findings.
+takes_over: recheck.recheck

@@ -50,8 +50,8 @@ def test_an_untouched_override_still_loads(tmp_path):
 
 def test_an_override_of_settings_alone_keeps_them_and_gains_the_new_steps(tmp_path):
     compiled = load_library(make_project(tmp_path, "overrides").root).protocols["second-opinion"].compiled
-    assert (compiled["deadline"], compiled["seats"]["reviewer"]["model"]) == (7200, "sonnet")
-    assert [step["id"] for step in compiled["steps"]] == ["review", "sweep", "refute"]
+    assert (compiled["deadline"], compiled["seats"]["refuter"]["model"]) == (7200, "sonnet")
+    assert [step["id"] for step in compiled["steps"]] == ["review", "sweep", "against", "refute"]
 
 
 def test_an_override_keeps_its_deadline_model_and_cap(tmp_path, install_of):

@@ -46,7 +46,7 @@ def write(project, name, content):
 
 def shipping_only(folder, *protocols):
     """The shipped specs with fewer protocols, which load sooner."""
-    shutil.copytree(SPECS, folder)
+    shutil.copytree(SPECS, folder, ignore=shutil.ignore_patterns("follow-ups"))
     for path in folder.glob("protocols/*.yaml"):
         if path.stem not in protocols:
             path.unlink()

@@ -79,6 +79,10 @@ def for_each(field, key="id", **row):
     return lambda turn: {field: [{key: name, **row} for name in turn.wanted(key)]}
 
 
+STILL_OPEN = for_each("rulings", ruling="open", reason="It can still happen.")
+"""Any review of a target that was reviewed before may ask for this."""
+
+
 class Script:
     """Replies by "step/seat" or "step". A callable gets the Turn; a tuple is used up in order, its last repeating."""
 
@@ -95,7 +99,8 @@ class Script:
     def reply(self, step, seat, text):
         turn = Turn(step, seat, text)
         self.turns.append(turn)
-        reply = self.replies[f"{step}/{seat}" if f"{step}/{seat}" in self.replies else step]
+        replies = {"recheck": STILL_OPEN, **self.replies}
+        reply = replies[f"{step}/{seat}" if f"{step}/{seat}" in replies else step]
         if isinstance(reply, tuple):
             self._used[step, seat] += 1
             reply = reply[min(self._used[step, seat], len(reply)) - 1]

@@ -22,10 +22,12 @@ COMMANDS = {
     "doctor": "Say what is wrong with an install, and the fix.",
     "run": "Run a review with no lead, from a terminal or CI.",
     "runs": "List this project's runs.",
-    "show": "Show a run's result.",
+    "show": "Show a run's result, or one finding.",
     "apply": "Apply the edits that a run kept as a diff.",
     "undo": "Take a run's edits back.",
-    "dismiss": "Keep a finding from blocking until its quoted text changes.",
+    "recheck": "Rule on each open finding against the target as it is now, and review what changed.",
+    "dispute": "Have a fresh seat weigh your objection to a finding.",
+    "dismiss": "Settle a finding yourself, until its quoted text changes.",
     "comment": "Post a run's result on a pull request.",
     "new": "Start a protocol of your own.",
     "explain": "Show a protocol's flow, briefs and cost.",
@@ -33,6 +35,8 @@ COMMANDS = {
     "build": "Regenerate this repository's bundle.",
     "journal": "Write and read an OpenSpec change's journal.",
 }
+FOLLOW_UPS = {"recheck": "", "dispute": "ID --why WHY"}
+"""The commands that start a follow-up, each with its arguments."""
 WRONG_USE = 2
 BUG = 70  # EX_SOFTWARE. Python's own 1 would read as "the review found something".
 INTERRUPTED = 130
@@ -43,6 +47,11 @@ class LazyGroup(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in FOLLOW_UPS or _is_own_follow_up(cmd_name):
+            from rebut.cli.following import command_for
+
+            summary = COMMANDS.get(cmd_name, "Run a follow-up of this project's own.")
+            return command_for(cmd_name, summary, FOLLOW_UPS.get(cmd_name, "ARGS..."))
         if cmd_name not in COMMANDS:
             return None
         command: click.Command = importlib.import_module(f"rebut.cli.{cmd_name}").command
@@ -51,7 +60,7 @@ class LazyGroup(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] in COMMANDS or args[0].startswith("-") or ctx.resilient_parsing:
+        if args[0] in COMMANDS or args[0].startswith("-") or ctx.resilient_parsing or _is_own_follow_up(args[0]):
             return super().resolve_command(ctx, args)
         from rebut.sources.diagnostics import closest, printable, quoted
 
@@ -92,6 +101,14 @@ class LazyGroup(click.Group):
             import traceback
 
             _leave(BUG, f"{traceback.format_exc()}error: this is a bug in rebut {__version__}; please report it")
+
+
+def _is_own_follow_up(name: str) -> bool:
+    if name in COMMANDS:
+        return False
+    from rebut.projects import own_follow_ups
+
+    return name in own_follow_ups()
 
 
 def _leave(status: int, message: str) -> NoReturn:

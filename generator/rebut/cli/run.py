@@ -1,6 +1,7 @@
 import math
 import re
 import sys
+from pathlib import Path
 
 import click
 
@@ -26,6 +27,12 @@ _SECONDS = {"s": 1, "m": 60, "h": 3600}
 @click.option("--budget", metavar="USD", type=float, help="Stop when the Claude Code seats have spent this much.")
 @click.option("--seat-command", metavar="CMD", help="Run every seat on this shell command: brief in, report out.")
 @click.option("--seat", "seats", metavar="SEAT=CMD", multiple=True, help="Run one seat on this shell command.")
+@click.option(
+    "--earlier",
+    metavar="FILE",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Take over the open findings that `rebut comment --read` printed.",
+)
 @click.option("--resume", is_flag=True, help="Go on with the latest run, or with the one named in place of PROTOCOL.")
 def command(
     words: tuple[str, ...],
@@ -35,6 +42,7 @@ def command(
     budget: float | None,
     seat_command: str | None,
     seats: tuple[str, ...],
+    earlier: Path | None,
     resume: bool,
 ) -> None:
     """Run a review with no lead. ARGS are those of the protocol's command; `-` is standard input.
@@ -45,7 +53,8 @@ def command(
     """
     if budget is not None and not 0 < budget < math.inf:
         raise RefusalError("--budget must be a number of dollars above 0")
-    terms = Terms(_commands(seat_command, seats), apply, budget, None if deadline is None else _seconds(deadline))
+    seconds = None if deadline is None else _seconds(deadline)
+    terms = Terms(_commands(seat_command, seats), apply, budget, seconds, earlier)
     progress = Progress(sys.stderr)
     try:
         ledger = _run(words, resume, terms, progress)

@@ -8,7 +8,7 @@ from rebut.compiler.parts import Part
 from rebut.compiler.steps import Step
 from rebut_referee.core.levels import LEVELS
 
-_GIVEN_BY_THE_CORE = ("open", "unverified", "dismissed", "merged", "patched")
+_GIVEN_BY_THE_CORE = ("open", "unverified", "dismissed", "merged", "patched", "fixed")
 _PLAIN_FIELDS = "id title seat round quote verified open serious blocking merged_into patch_holds patched_at dismissed"
 
 
@@ -19,6 +19,8 @@ def findings_kind(steps: list[Step], spec: Part) -> Kind:
     fields = {"severity": SCALAR, "failure": SCALAR, "evidence": kinds.EVIDENCE, **own}
     fields.update(kinds.plain_record(_PLAIN_FIELDS).fields, fix=SCALAR, step=SCALAR, reason=SCALAR, decided_by=SCALAR)
     fields.setdefault("patch", kinds.PATCH)
+    fields.setdefault("carried", SCALAR)
+    fields.setdefault("since", kinds.choice("unchanged", "changed", "gone"))
     fields.update(level=kinds.choice(*LEVELS), disposition=kinds.choice(*_dispositions(spec)))
     fields["history"] = kinds.list_of(kinds.plain_record("step seat verdict text"))
     return kinds.list_of(Kind("record", fields))

@@ -9,7 +9,7 @@ from rebut.compiler.merging import Borrower, extended
 from rebut.compiler.parts import Faults, Part
 from rebut.compiler.protocol import Protocol, compile_protocol
 from rebut.compiler.roles import Role, load_role
-from rebut.compiler.rules import entry_points
+from rebut.compiler.rules import check_is_in_its_folder, entry_points
 from rebut.compiler.versions import FIRST_SPECS, base_for, first
 from rebut.shipped import SPECS
 from rebut.sources.diagnostics import Diagnostic, Place, SourceError, printable, suggest
@@ -22,6 +22,7 @@ from rebut_referee.journal.vocabulary import Vocabulary
 from rebut_referee.project.config import lenses_in
 
 OWN_FOLDER = ".rebut"
+FOLLOW_UPS = "follow-ups"
 
 
 @dataclass(frozen=True)
@@ -32,10 +33,13 @@ class Library:
     lenses: list[Lens]
     vocabulary: Vocabulary
     references: dict[str, bytes]
+    follow_ups: dict[str, Protocol]
+    """They are started by `/rebut NAME`, so a protocol may have the same name."""
 
     def protocol_named(self, name: str) -> Protocol:
-        """By its own name, or that of its command or skill."""
-        known = {alias: each for each in self.protocols.values() for alias in (*each.compiled["commands"], each.name)}
+        """By its own name, or that of its command or skill. A protocol comes before a follow-up of its name."""
+        everything = [*self.follow_ups.values(), *self.protocols.values()]
+        known = {alias: each for each in everything for alias in (*each.compiled["commands"], each.name)}
         if name.lstrip("/") not in known:
             raise RefusalError(f'there is no protocol "{printable(name)}"', suggest(name, known))
         return known[name.lstrip("/")]
@@ -49,9 +53,9 @@ def load_library(project: Path | None, specs: Path = SPECS) -> Library:
 def check_specs(path: Path) -> list[Diagnostic]:
     """A folder of specs, or one file in the company of the folder that it lies in."""
     path = path.absolute()
-    folder = (
-        path if path.is_dir() else path.parent.parent if path.parent.name in ("protocols", "roles") else path.parent
-    )
+    folder = path if path.is_dir() else path.parent
+    if path.is_file() and folder.name in ("protocols", FOLLOW_UPS, "roles"):
+        folder = folder.parent
     loader = _Loader(folder, None) if (folder / "bundle.yaml").is_file() else _Loader(SPECS, folder)
     if (
         path.is_file()
@@ -79,7 +83,8 @@ class _Loader:
             load_yaml(self.shipped / "bundle.yaml", _label(self.shipped / "bundle.yaml")), "bundle"
         ).data
         vocabulary = load_yaml(self.shipped / "journal.yaml", _label(self.shipped / "journal.yaml")).data
-        roles, (shipped, own) = self._roles(), self._specs()
+        roles, (shipped, own) = self._roles(), self._specs("protocols", self.loose)
+        shipped_follow_ups, own_follow_ups = self._specs(FOLLOW_UPS, [])
         references = {
             path.name: path.read_bytes()
             for folder in (self.shipped, self.own)
@@ -89,12 +94,18 @@ class _Loader:
         self._stop_on_faults()
         whole = self._whole(shipped, own)
         whole = {name: whole[name] for name in (*bundle["protocols"], *whole) if name in whole}
+        following = self._whole({**shipped, **shipped_follow_ups}, own_follow_ups)
+        names = {**shipped_follow_ups, **own_follow_ups}
+        following = {name: following[name] for name in (*bundle.get("follow_ups", []), *names) if name in names}
+        for specs, follow in ((whole, False), (following, True)):
+            for spec in specs.values():
+                check_is_in_its_folder(spec, self.faults, follow_up=follow)
         self._stop_on_faults()
-        protocols = {name: each for name, spec in whole.items() if (each := self._compile(spec, roles, vocabulary))}
+        protocols, follow_ups = (self._compiled(specs, roles, vocabulary) for specs in (whole, following))
         self._check_together([whole[name] for name in protocols], references)
         self._stop_on_faults()
         lenses = lenses_in((self.shipped / "lenses.md").read_text(encoding="utf-8"))
-        return Library(bundle, protocols, roles, lenses, vocabulary, references)
+        return Library(bundle, protocols, roles, lenses, vocabulary, references, follow_ups)
 
     def _whole(self, shipped: dict[str, Part], own: dict[str, Part]) -> dict[str, Part]:
         """A shipped protocol is borrowed from as it was shipped, so an override changes only the one that it names."""
@@ -110,6 +121,9 @@ class _Loader:
         lenders.update({name: spec for name, spec in own.items() if name not in shipped})
         overrides = {name: borrower.resolved(spec) for name, spec in own.items() if name in shipped}
         return {name: borrower.lender(name) for name in {**shipped, **own}} | overrides
+
+    def _compiled(self, specs: dict[str, Part], roles: dict[str, Role], vocabulary: Vocabulary) -> dict[str, Protocol]:
+        return {name: each for name, spec in specs.items() if (each := self._compile(spec, roles, vocabulary))}
 
     def _compile(self, spec: Part, roles: dict[str, Role], vocabulary: Vocabulary) -> Protocol | None:
         faults = Faults()
@@ -128,12 +142,10 @@ class _Loader:
                 roles[path.stem] = load_role(path, _label(path), roles.get(path.stem))
         return roles
 
-    def _specs(self) -> tuple[dict[str, Part], dict[str, Part]]:
-        shipped = {
-            spec.get("name"): spec for spec in self._read(self._files(self.shipped, "protocols", ".yaml", ".yml"))
-        }
+    def _specs(self, kind: str, loose: list[Path]) -> tuple[dict[str, Part], dict[str, Part]]:
+        shipped = {spec.get("name"): spec for spec in self._read(self._files(self.shipped, kind, ".yaml", ".yml"))}
         own: dict[str, Part] = {}
-        for spec in self._read(self._files(self.own, "protocols", ".yaml", ".yml") + self.loose):
+        for spec in self._read(self._files(self.own, kind, ".yaml", ".yml") + loose):
             name, base = spec.get("name"), spec.get("extends")
             if base and base not in shipped:
                 self.faults.add(spec["extends"], f'there is no shipped protocol "{base}"', suggest(base, shipped))

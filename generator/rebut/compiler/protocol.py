@@ -17,7 +17,7 @@ from rebut.compiler.rules import check_outline, check_rules, entry_points
 from rebut.compiler.steps import Step
 from rebut_referee.core import protocol
 from rebut_referee.core.data import Json
-from rebut_referee.core.protocol import COMPILED_VERSION, ArgumentRules, Casting
+from rebut_referee.core.protocol import COMPILED_VERSION, REVIEW, ArgumentRules, Casting, follow_up_command
 from rebut_referee.journal.vocabulary import Vocabulary
 
 _SECONDS = {"s": 1, "m": 60, "h": 3600}
@@ -64,7 +64,7 @@ def compile_protocol(spec: Part, roles: Mapping[str, Role], vocabulary: Vocabula
         "name": spec.get("name"),
         "description": spec.get("description"),
         "authority": spec.get("authority"),
-        "commands": [part.value for part in entry_points(spec)],
+        "commands": [part.value for part in entry_points(spec)] or [follow_up_command(spec.get("name"))],
         "builds": spec.get("builds", False),
         "deadline": int(deadline[:-1]) * _SECONDS[deadline[-1]],
         "calls": {"fewest": sum(map(_fewest_calls, steps)), "most": sum(map(_most_calls, steps))},
@@ -93,7 +93,12 @@ def _opening_names(arguments: ArgumentRules) -> dict[str, Kind]:
     options = {name: kinds.choice(*option.get("one_of", [])) for name, option in arguments["options"].items()}
     after_bar = {arguments["after_bar"]: SCALAR} if "after_bar" in arguments else {}
     args = Kind("record", {"words": SCALAR, **options, **after_bar})
+    following = {}
+    if REVIEW in arguments["target"]:
+        args = args.plus(ids=kinds.TEXTS)
+        following["parent"] = kinds.record(run=SCALAR, changes=SCALAR, unread=kinds.TEXTS)
     return {
+        **following,
         "target": kinds.TARGET,
         "args": args,
         "lenses": kinds.list_of(kinds.LENS),

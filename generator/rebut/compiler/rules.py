@@ -16,11 +16,16 @@ from rebut.validation.names import TAKEN_NAMES
 from rebut_referee.core.data import LEAD, Expression
 from rebut_referee.core.expressions import evaluate
 from rebut_referee.core.levels import KNOWN_WORDS
-from rebut_referee.core.protocol import report_fields
+from rebut_referee.core.protocol import REVIEW, report_fields
 
 AUTHORITIES = ("read-only", "propose", "change")
 MOST_STEPS = 100
 OUR_COMMANDS = ("rebut", "openspec-journal")
+OUR_ACTIONS = (
+    *("apply", "build", "cancel", "comment", "dismiss", "doctor", "explain", "install", "journal", "new"),
+    *("resume", "run", "runs", "show", "status", "undo", "uninstall", "validate"),
+)
+"""What follows `rebut` or `/rebut`, besides the names of follow-ups."""
 _RESERVED = {*RESERVED, *keyword.kwlist, *SIGNATURES}
 _OUR_OPTIONS = ("words", "diff", "staged", "run")
 _ONE_FILE = {"file", "plan"}
@@ -37,7 +42,7 @@ def check_outline(spec: Part, faults: Faults) -> bool:
     """Whether the spec is whole enough to compile."""
     before = len(faults.found)
     faults.require(spec, f'protocol "{spec.get("name")}"', "description", "authority", "steps", "outcomes")
-    if "command" not in spec and "skill" not in spec:
+    if "command" not in spec and "skill" not in spec and not follows_a_review(spec):
         faults.add(spec["name"], "nothing starts this protocol", 'add "command" or "skill"')
     if "skill" in spec:
         faults.require(spec["skill"], "the skill", "name", "when")
@@ -51,6 +56,27 @@ def check_outline(spec: Part, faults: Faults) -> bool:
             faults.add(step["id"], f'the name "{step.get("id")}" is taken', "choose another for this step")
         ids.add(step.get("id"))
     return len(faults.found) == before
+
+
+def follows_a_review(spec: Part) -> bool:
+    return REVIEW in spec.get("arguments", {}).get("target", [])
+
+
+def check_is_in_its_folder(spec: Part, faults: Faults, *, follow_up: bool) -> None:
+    arguments = spec.get("arguments", {})
+    if not follow_up:
+        if follows_a_review(spec) or {"ids", "after_ids"} & set(arguments):
+            hint = "move the spec to .rebut/follow-ups/"
+            faults.add(spec["arguments"], "only a follow-up takes a review, or ids", hint, key=True)
+        return
+    if arguments.get("target") != [REVIEW]:
+        faults.add(spec["name"], "a follow-up's target is the review", f'set "arguments: {{target: [{REVIEW}]}}"')
+    if spec.get("name") in OUR_ACTIONS:
+        faults.add(spec["name"], f'rebut has taken the name "{spec.get("name")}"', "choose another")
+    for part in entry_points(spec):
+        faults.add(part, f"a follow-up is started by /rebut {spec.get('name')}", 'remove "command" and "skill"')
+    if "after_ids" in arguments and arguments["after_ids"] not in arguments.get("options", {}):
+        faults.add(spec["arguments"]["after_ids"], "this is not one of the options", 'add it to "options"')
 
 
 def entry_points(spec: Part) -> list[Part]:

@@ -3,10 +3,12 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from rebut.compiler.library import load_library
+from rebut.github.takeover import posted_on
 from rebut.headless.budget import Budget
 from rebut.headless.governing import governing_library, installed_digests, shell_where
 from rebut.headless.progress import Progress
@@ -17,19 +19,20 @@ from rebut.render.hooks import shared_data
 from rebut_referee.core.events import Host, Opening, shell_host
 from rebut_referee.core.flow import Flow
 from rebut_referee.core.ledger import Ledger
-from rebut_referee.core.protocol import Protocol, every_step
+from rebut_referee.core.protocol import Protocol, every_step, is_follow_up, shell_command
 from rebut_referee.core.tasks import EVERY_SEAT
 from rebut_referee.errors import RefusalError
 from rebut_referee.locks import try_lock
 from rebut_referee.project.config import load_config
 from rebut_referee.project.targets import NoTargetError, rules_commit
 from rebut_referee.runs import advance
+from rebut_referee.runs.following import following
 from rebut_referee.runs.opening import Start, announcement, argument_rules, open_run, prepare
 from rebut_referee.runs.run import Run
 from rebut_referee.store.folders import find_run
 from rebut_referee.store.log import read_ledger
 
-_OWN_OPTIONS = ["--apply", "--budget", "--deadline", "--format", "--resume", "--seat", "--seat-command"]
+_OWN_OPTIONS = ["--apply", "--budget", "--deadline", "--earlier", "--format", "--resume", "--seat", "--seat-command"]
 
 
 class Terms(NamedTuple):
@@ -37,6 +40,8 @@ class Terms(NamedTuple):
     apply: bool
     budget: float | None
     deadline: float | None
+    earlier: Path | None = None
+    """A file of findings that were posted before."""
 
     @property
     def logged(self) -> Host:
@@ -49,7 +54,12 @@ def run_anew(project: str, name: str, arguments: Sequence[str], terms: Terms, pr
     words = words_of(arguments, argument_rules(protocol), _OWN_OPTIONS)
     where = shell_where(project, piped_text() if STDIN in arguments else None)
     notes: list[str] = []
-    if commit := rules_commit(argument_rules(protocol), words, where):
+    commit = None
+    if is_follow_up(protocol):
+        rules_from = following(argument_rules(protocol), words, project, None).ledger.target["rules_from"]
+        library, notes = governing_library(project, rules_from, name) if rules_from else (library, [])
+        protocol = library.protocol_named(name).compiled
+    elif commit := rules_commit(argument_rules(protocol), words, where):
         governing, said = governing_library(project, commit, name)
         if "diff" in governing.protocol_named(name).compiled["arguments"]["target"]:
             library, notes, protocol = governing, said, governing.protocol_named(name).compiled
@@ -57,8 +67,10 @@ def run_anew(project: str, name: str, arguments: Sequence[str], terms: Terms, pr
     where = where._replace(installed=lambda: installed_digests(library))
     hold = "" if terms.apply else "it was run without --apply"
     start = Start(protocol, shared_data(library), load_config(project), words, where, terms.logged, hold)
-    opening = _prepare(start._replace(deadline=terms.deadline, notes=tuple(notes)))
-    if opening["target"]["rules_from"] not in (None, commit):
+    opening = _prepare(
+        start._replace(deadline=terms.deadline, notes=tuple(notes), posted=partial(posted_on, terms.earlier))
+    )
+    if not is_follow_up(protocol) and opening["target"]["rules_from"] not in (None, commit):
         raise RefusalError("the base changed while its rules were being read", "try again")
     seating = Seating(opening, library.roles, terms.commands)
     folder = open_run(opening)
@@ -77,7 +89,7 @@ def run_again(project: str, run_id: str | None, terms: Terms, progress: Progress
         spent = sum(call.cost or 0 for task in Flow(ledger).tasks for call in task.progress.calls)
         if (budget := Budget(terms.budget, spent)).objection:
             raise RefusalError(budget.objection, f"give a --budget above the ${spent:g} that the run has cost")
-        library, _ = governing_library(project, ledger.target["rules_from"], ledger.protocol["name"])
+        library, _ = governing_library(project, ledger.target["rules_from"], ledger.protocol["commands"][0])
         seating = Seating(ledger.opening, library.roles, terms.commands)
         with Run(folder) as run:
             advance.resume(run, agents_live=True, host=terms.logged)
@@ -98,7 +110,7 @@ def _check_is_a_review(protocol: Protocol) -> None:
 def _prepare(start: Start) -> Opening:
     """As `prepare`, for a shell: it has no conversation and no slash commands, and a bare bar is a pipe."""
     command, rules = start.protocol["commands"][0], start.protocol["arguments"]
-    usage = f"rebut run {command} {rules['hint']}".replace("[| ", "['|' ")
+    usage = f"{shell_command(start.protocol)} {rules['hint']}".replace("[| ", "['|' ")
     try:
         opening = prepare(start)
     except RefusalError as refusal:

@@ -9,7 +9,7 @@ from rebut.render.templating import MARK, as_yaml, front_matter, render
 _CONTROL = {
     "name": "rebut",
     "description": "List the review protocols, or act on a run.",
-    "argument-hint": "[status | resume | cancel | apply | undo]",
+    "argument-hint": "[show | fix | recheck | dispute | dismiss | status | resume | cancel | apply | undo]",
     "disable-model-invocation": True,
 }
 

@@ -1,10 +1,13 @@
 """The hooks: which events we hear, the launcher, and the data that the referee reads."""
 
 from rebut.compiler.library import Library
+from rebut.compiler.protocol import Protocol
 from rebut.layout import Files, Layout
 from rebut.render.templating import MARK, as_json_by_line, render
 from rebut.shipped import REFEREE
 from rebut_referee.core.data import Json
+from rebut_referee.core.events import Offer
+from rebut_referee.core.grafts import Graft
 from rebut_referee.runs.opening import deals_in_parts
 
 _TIMEOUT_SECONDS = 120
@@ -54,7 +57,28 @@ def shared_data(library: Library) -> Json:
     dealing = [
         each["commands"][0] for each in compiled if "diff" in each["arguments"]["target"] and deals_in_parts(each)
     ]
-    return {"lenses": library.lenses, "vocabulary": library.vocabulary, "takes_parts": next(iter(dealing), None)}
+    return {
+        "lenses": library.lenses,
+        "vocabulary": library.vocabulary,
+        "takes_parts": next(iter(dealing), None),
+        "follow_ups": {name: _offer(each) for name, each in library.follow_ups.items()},
+        "graft": _graft(library),
+    }
+
+
+def _offer(follow_up: Protocol) -> Offer:
+    arguments = follow_up.compiled["arguments"]
+    does = follow_up.spec.get("use_for") or follow_up.spec["description"]
+    return {"name": follow_up.name, "does": does, "ids": arguments.get("ids"), "after_ids": arguments.get("after_ids")}
+
+
+def _graft(library: Library) -> Graft | None:
+    name, _, step_id = library.bundle.get("takes_over", "").partition(".")
+    if name not in library.follow_ups:
+        return None
+    compiled = library.follow_ups[name].compiled
+    [step] = [each for each in compiled["steps"] if each["id"] == step_id]
+    return {"step": step, "seat": compiled["seats"][step["seats"][0]]}
 
 
 def hook_files(library: Library, layout: Layout) -> Files:
@@ -79,8 +103,9 @@ def hook_files(library: Library, layout: Layout) -> Files:
         "referee.py": render("referee.py.j2", layout=layout.value, in_plugin=layout is Layout.PLUGIN),
         "bundle.json": as_json_by_line(bundle),
     }
-    for protocol in protocols:
-        files[f"protocols/{protocol.name}.json"] = as_json_by_line({"generated": MARK, **protocol.compiled})
+    for folder, group in (("protocols", protocols), ("follow-ups", library.follow_ups.values())):
+        for protocol in group:
+            files[f"{folder}/{protocol.name}.json"] = as_json_by_line({"generated": MARK, **protocol.compiled})
     if layout is not Layout.PLUGIN:
         files[".gitattributes"] = f"# {MARK}\n# A shell cannot read launch.sh with CRLF.\n* text eol=lf\n".encode()
         files[".gitignore"] = _GITIGNORE

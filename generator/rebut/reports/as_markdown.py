@@ -17,7 +17,9 @@ _MOST_NOTES = 10
 
 
 def render(result: Result) -> str:
-    return inert(within(result, ROOM))
+    """What to type next works only where the run's log is, so a comment that is posted goes without it."""
+    steps = "Next:\n\n" + _bullets([f"{code(each['shell'])}: {text(each['does'])}" for each in result["next"]])
+    return inert(f"{within(result, ROOM - _size(steps))}\n{steps}\n")
 
 
 def within(result: Result, room: int, elsewhere: Collection[str] = ()) -> str:
@@ -33,11 +35,12 @@ def within(result: Result, room: int, elsewhere: Collection[str] = ()) -> str:
     findings = [f"- {in_a_line(entry)}" for entry in serious if entry.finding["id"] in elsewhere]
     findings += ["\n\n".join(paragraphs(entry)) for entry in serious if entry.finding["id"] not in elsewhere]
     findings += _lines_under("### Advisory", advisory)
+    gone = wording.unraised(result)
     rest = [
         *map(_section, sections),
         *(part for edit in result["edits"] for part in _edit(edit)),
         _folded(counted(len(settled), "settled finding"), _bullets([in_a_line(entry) for entry in settled])),
-        _folded(f"{len(result['gone'])} gone since the last run", _bullets([text(e["title"]) for e in result["gone"]])),
+        _folded(f"{len(gone)} gone since the last run", _bullets([text(each["title"]) for each in gone])),
     ]
     body = [*opening, *findings, *rest]
     kept = list(fitted(body, room - sum(map(_size, [*top, *bottom]))))

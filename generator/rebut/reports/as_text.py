@@ -16,6 +16,7 @@ _WIDTH = 100
 def render(result: Result) -> str:
     serious, advisory, settled = wording.groups(result)
     remarks, sections = wording.remarks_and_sections(result)
+    gone = wording.unraised(result)
     parts = [
         _verdict(result),
         *map(_section, remarks),
@@ -23,11 +24,12 @@ def render(result: Result) -> str:
         _headed("Advisory", map(_in_a_line, advisory)),
         *map(_section, sections),
         _headed("Settled findings", map(_in_a_line, settled)),
-        _listed("Gone since the last run", [f"{each['title']} ({each['severity']})" for each in result["gone"]]),
+        _listed("Gone since the last run", [f"{each['title']} ({each['severity']})" for each in gone]),
         *map(_edit, result["edits"]),
         _listed("Coverage", wording.coverage(result)),
         _listed("Notes", wording.notes(result)),
         _seats(result),
+        _headed("Next", [f"  {line}" for line in aligned([[each["shell"], each["does"]] for each in result["next"]])]),
     ]
     return inert("\n\n".join("\n".join(part) for part in parts if part) + "\n")
 

@@ -4,7 +4,7 @@ from datetime import datetime
 from itertools import takewhile
 from typing import NamedTuple
 
-from rebut_referee.core.records import Finding, Result, Ruling, Section, ShownEdit, ShownSeat
+from rebut_referee.core.records import Finding, Gone, Result, Ruling, Section, ShownEdit, ShownSeat
 from rebut_referee.core.summary import fate_of, further_reasons, place_of, run_notes
 from rebut_referee.text import counted
 
@@ -161,12 +161,23 @@ def notes(result: Result) -> list[str]:
 
 def circumstances(result: Result) -> list[str]:
     """What a reader should know along with the verdict."""
+    earlier = ", then ".join(f"{each['protocol']} {each['run']} ({each['verdict']})" for each in result["follows"])
+    return [f"It follows {earlier}."] * bool(earlier) + _comparison(result)
+
+
+def unraised(result: Result) -> list[Gone]:
+    """What an old run lists as gone. Today those are the fixed findings, which stand with the settled ones."""
+    return [] if result["parent"] else result["gone"]
+
+
+def _comparison(result: Result) -> list[str]:
     # Of a run that stopped before it found anything, "0 still open" would read as "all fixed".
     if not result["previous"] or not (result["findings"] or result["status"] == "complete"):
         return []
     memories = [entry.finding["memory"] for entry in entries(result)]
     counts = f"{memories.count('new')} new, {memories.count('still-open')} still open"
-    gone = f", {len(result['gone'])} gone" if result["status"] == "complete" else ""
+    fate = "gone" if unraised(result) else "fixed"
+    gone = f", {len(result['gone'])} {fate}" if result["status"] == "complete" else ""
     return [f"Since run {result['previous']}: {counts}{gone}."]
 
 

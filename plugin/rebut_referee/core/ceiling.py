@@ -6,6 +6,7 @@ from rebut_referee.core.data import Expression, Scope
 from rebut_referee.core.events import Opening
 from rebut_referee.core.expressions import evaluate
 from rebut_referee.core.flow import opening_scope
+from rebut_referee.core.ledger import Ledger
 from rebut_referee.core.places import parts_for
 from rebut_referee.core.protocol import Step
 
@@ -21,7 +22,7 @@ def _most(step: Step, scope: Scope, opening: Opening) -> int:
     if step["kind"] == "repeat":
         return step["repeat"] * sum(_most(inner, scope, opening) for inner in step["steps"])
     if "parts" in step:
-        return len(parts_for(step, scope, opening["target"]))
+        return len(parts_for(step, scope, Ledger(opening)))
     return step.get("max", len(step["seats"]))
 
 

@@ -10,6 +10,7 @@ from rebut_referee.core.flow import Flow
 from rebut_referee.core.levels import is_graver
 from rebut_referee.core.protocol import Outcome
 from rebut_referee.core.records import Coverage, Finding, Level, Reason
+from rebut_referee.core.rulings import raises_findings
 from rebut_referee.text import counted, one_line
 
 CLEAR, NEEDS_ATTENTION, UNFINISHED = 0, 1, 3
@@ -22,10 +23,12 @@ def reasons_against(flow: Flow, findings: list[Finding], outcome: Outcome | None
     reasons: list[Reason] = []
     if outcome is None:
         reasons.append({"kind": "unfinished", "text": _why_unfinished(flow)})
+    elif ledger.parent:
+        reasons += ledger.parent["reasons"]
 
     unread = [f"{each['path']} ({each['why']})" for each in ledger.target["left_out"] if each["unreviewed"]]
     if outcome is not None:
-        unread = coverage_of(flow)["unseen"] + unread
+        unread = unseen_in(flow) + unread
     if unread:
         reasons.append({"kind": "unreviewed", "text": f"No seat read {_listed(unread)}."})
 
@@ -55,8 +58,19 @@ def exit_status(reasons: list[Reason]) -> int:
 
 def coverage_of(flow: Flow) -> Coverage:
     dealt = [task.step["id"] for task in flow.tasks if "parts" in task.step and task.round <= 1]
-    read = [task.view for task in flow.tasks if task.has_read_its_view]
-    return {"parts": dealt.count(dealt[0]) if dealt else 1, "unseen": views.unseen(flow.ledger.target, read)}
+    return {"parts": dealt.count(dealt[0]) if dealt else 1, "unseen": unseen_in(flow)}
+
+
+def unseen_in(flow: Flow) -> list[str]:
+    """A seat that only rules on an earlier run's findings has not reviewed what it was shown."""
+    ledger, parent = flow.ledger, flow.ledger.parent
+    readers = [task for task in flow.tasks if task.has_read_its_view]
+    if parent and ledger.is_follow_up:
+        read = [task.view for task in readers if raises_findings(task.step)]
+        read.append(tuple(span for span in views.whole(ledger.target) if span.path not in parent["owed"]))
+    else:
+        read = [task.view for task in readers if not parent or task.step["id"] != parent["step"]]
+    return views.unseen(ledger.target, read)
 
 
 def owing(flow: Flow) -> list[str]:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Literal, Union
 
 from rebut_referee.core.data import Json, NotRequired, TypedDict
 from rebut_referee.core.protocol import Protocol
-from rebut_referee.core.records import Dismissal, Edit, EditState, Finding, Level, Status, Trace
-from rebut_referee.core.target import Target
+from rebut_referee.core.records import Dismissal, Edit, EditState, Finding, Followed, Level, Reason, Status, Trace
+from rebut_referee.core.target import Target, TargetFile
 
 if TYPE_CHECKING:
     from rebut_referee.journal.vocabulary import Vocabulary
@@ -44,11 +44,41 @@ class Memory(TypedDict):
     dismissals: list[Dismissal]
 
 
+class Resting(TypedDict):
+    """A new review may give its id to another finding, so it keeps its own marks."""
+
+    finding: Finding
+    stood: list[str]
+
+
 class Parent(TypedDict):
-    """The run that this one follows up, and whose findings it takes over."""
+    """The last run on the same target, and all that this one takes over from it."""
 
     run: str
     findings: list[Finding]
+    resting: list[Resting]
+    """Those that were fixed or dismissed before this review, and that would be open again if that were undone."""
+    stood: dict[str, list[str]]
+    """By a finding's id, the marks of the target's states in which it is known to stand."""
+    owed: dict[str, str | None]
+    """The files that no seat has read as they are, each with its text when one last did."""
+    changes: str
+    """A diff of those files, apart from the `unread` ones."""
+    unread: list[str]
+    reasons: list[Reason]
+    """What is against the review, and so against each of its follow-ups."""
+    trail: list[Followed]
+    step: str | None
+    """In a new review, the step that was added to rule on the findings. Its other steps do not see them."""
+
+
+class Offer(TypedDict):
+    """A follow-up that a result may suggest."""
+
+    name: str
+    does: str
+    ids: str | None
+    after_ids: str | None
 
 
 class Opening(TypedDict):
@@ -72,6 +102,9 @@ class Opening(TypedDict):
     lenses: list[Lens]
     memory: Memory
     parent: Parent | None
+    offers: list[Offer]
+    references: list[TargetFile]
+    """The documents that options name, which seats may quote."""
     protocol: Protocol
     target: Target
     original: str | None
@@ -179,6 +212,15 @@ class Noted(_Event):
     note: str
 
 
+class Dismissed(_Event):
+    """The user's word, after the run has ended."""
+
+    event: Literal["dismissed"]
+    finding: str
+    why: str | None
+    """None takes a dismissal back."""
+
+
 class Marked(_Event):
     event: Literal["reminded", "paused"]
 
@@ -224,9 +266,24 @@ class Edited(_Event):
 
 
 TaskEvent = Union[Claimed, Released, Launched, Returned, Finished, Missed, Died, Interrupted]
-RunEvent = Union[Measured, Said, Noted, Marked, Resumed, Ended]
+RunEvent = Union[Measured, Said, Noted, Dismissed, Marked, Resumed, Ended]
 EditEvent = Union[Planned, Writing, Edited]
 Event = Union[TaskEvent, RunEvent, EditEvent]
+
+
+def new_parent(run: str, findings: list[Finding]) -> Parent:
+    return {
+        "run": run,
+        "findings": findings,
+        "resting": [],
+        "stood": {},
+        "owed": {},
+        "changes": "",
+        "unread": [],
+        "reasons": [],
+        "trail": [],
+        "step": None,
+    }
 
 
 def shell_host(programs: list[str], budget: float | None) -> Host:

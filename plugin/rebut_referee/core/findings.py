@@ -6,6 +6,7 @@ from typing import Final
 
 from rebut_referee.core.data import Json
 from rebut_referee.core.levels import LEVELS, is_graver, level_of
+from rebut_referee.core.memory import is_raised_again, is_retitled
 from rebut_referee.core.operations import items
 from rebut_referee.core.records import Claim, Finding, Level, Patch, Ruling
 from rebut_referee.core.rulings import CORRECTABLE, Row, rows_of, ruling_of
@@ -23,18 +24,30 @@ class Docket:
     def __init__(self, levels: dict[str, Level], inherited: list[Finding]) -> None:
         self._levels = levels
         self._findings = {finding["id"]: _copy(finding) for finding in inherited}
+        self._has_inherited = bool(inherited)
         self._ranking: list[str] = []
         self.notes: list[str] = []
 
     def __contains__(self, finding_id: str) -> bool:
         return finding_id in self._findings
 
+    def raised_again(self, item: Json, task: Task, prefix: str, taken: list[str]) -> str | None:
+        """The id of the earlier run's finding that a new review repeats. The new one takes its place."""
+        later = _raised({**item, "id": ""}, task, self._levels)
+        for name, earlier in self._findings.items():
+            is_free = earlier["raised_in"] and name not in taken and name.rstrip("0123456789") == prefix
+            if is_free and is_raised_again(earlier, later):
+                return name
+        return None
+
     def enter(self, item: Json, task: Task) -> None:
         finding = _raised(item, task, self._levels)
-        if finding["round"] > 1:
-            for earlier in self._findings.values():
-                if _is_repeated_by(earlier, finding):
-                    earlier["merged_into"] = finding["id"]
+        replaced = self._findings.get(finding["id"])
+        if replaced and is_graver(replaced["level"], finding["level"]):
+            finding["severity"], finding["level"] = replaced["severity"], replaced["level"]
+        for earlier in self._findings.values() if self._has_inherited or finding["round"] > 1 else []:
+            if earlier is not replaced and not earlier["merged_into"] and _is_repeated_by(earlier, finding):
+                earlier["merged_into"] = finding["id"]
         self._findings[finding["id"]] = finding
 
     def hear(self, task: Task) -> None:
@@ -95,7 +108,9 @@ class Docket:
             finding["disposition"], ruling["decided"] = wanted, True
             return
         if wanted in SETTLED:
-            self.notes.append(f"{finding['id']} is not {wanted}: {ruling['seat']} gave no checked quote.")
+            is_as_it_was = wanted == "fixed" and finding["since"] == "unchanged"
+            why = "nothing has changed" if is_as_it_was else f"{ruling['seat']} gave no checked quote"
+            self.notes.append(f"{finding['id']} is not {wanted}: {why}.")
             wanted = next((name for name in row.verdicts.values() if name not in (*SETTLED, MERGED)), None)
         twin = row.values.get("into")
         may_merge = wanted == MERGED or MERGED not in row.verdicts.values()
@@ -129,6 +144,7 @@ def as_value(finding: Finding) -> Json:
     """As a spec's expressions read it."""
     quote = finding["evidence"][0]["quote"] if finding["evidence"] else ""
     derived = {"quote": quote, "serious": is_serious(finding), "reason": None, "decided_by": None}
+    derived["carried"] = finding["raised_in"] is not None
     for ruling in (each for each in finding["history"] if each["decided"]):
         derived.update(reason=ruling["text"], decided_by=ruling["seat"])
     # A protocol's own field of the same name, such as `reason`, comes first, but never before the verdict.
@@ -136,22 +152,26 @@ def as_value(finding: Finding) -> Json:
 
 
 def _raised(item: Json, task: Task, levels: dict[str, Level]) -> Finding:
-    severity = item.get("severity") or "advisory"
+    level = level_of(item.get("severity") or "advisory", levels)
+    return new_finding(item, level, seat=task.seat, step=task.step["id"], turn=task.round)
+
+
+def new_finding(item: Json, level: Level, *, seat: str, step: str, turn: int = 0) -> Finding:
     fix, suggestion = _fix(item.get("fix"))
     return {
         "id": item["id"],
         "title": item.get("title", ""),
-        "severity": severity,
-        "level": level_of(severity, levels),
+        "severity": item.get("severity") or "advisory",
+        "level": level,
         "failure": item.get("failure", ""),
         "fix": fix,
         "suggestion": suggestion,
         "evidence": item.get("evidence", []),
         "verified": item.get("verified", True),
         "details": {name: value for name, value in item.items() if name not in _NOT_DETAILS},
-        "seat": task.seat,
-        "step": task.step["id"],
-        "round": task.round,
+        "seat": seat,
+        "step": step,
+        "round": turn,
         "disposition": "open",
         "open": True,
         "blocking": False,
@@ -162,6 +182,8 @@ def _raised(item: Json, task: Task, levels: dict[str, Level]) -> Finding:
         "dismissed": None,
         "history": [],
         "memory": None,
+        "raised_in": None,
+        "since": None,
     }
 
 
@@ -173,14 +195,18 @@ def _fix(given: object) -> tuple[str, Patch | None]:
 
 
 def _is_repeated_by(earlier: Finding, later: Finding) -> bool:
+    if earlier["raised_in"]:
+        return earlier["disposition"] not in SETTLED and is_retitled(earlier, later)
     same = all((earlier["step"] == later["step"], earlier["seat"] == later["seat"], earlier["title"] == later["title"]))
-    return same and earlier["round"] < later["round"] and not earlier["merged_into"]
+    return same and earlier["round"] < later["round"]
 
 
 def _may_settle(finding: Finding, disposition: str, ruling: Ruling) -> bool:
     if disposition in ("patched", "dismissed"):
         return False  # The first is for the referee to say, and the second for the user.
-    if disposition in ("refuted", "fixed"):
+    if disposition == "fixed":
+        return ruling["ground"] in ("quote", "deletion") and finding["since"] != "unchanged"
+    if disposition == "refuted":
         return ruling["ground"] == "quote"
     # A seat that yields to a defence has that defence's ground.
     yields = disposition == "defended" and any(earlier["ground"] == "quote" for earlier in finding["history"])

@@ -8,11 +8,15 @@ from rebut_referee.core.data import Json, Scope
 from rebut_referee.core.events import Opening
 from rebut_referee.core.expressions import SEED, evaluate, holds
 from rebut_referee.core.findings import Docket, as_value
+from rebut_referee.core.inputs import DISMISSALS
 from rebut_referee.core.ledger import Ledger
 from rebut_referee.core.operations import field, items
 from rebut_referee.core.places import Place, places_for
 from rebut_referee.core.progress import DONE, MISSING
-from rebut_referee.core.protocol import Step, lists_findings, report_fields
+from rebut_referee.core.protocol import Shape, Step, every_step, lists_findings, report_fields
+from rebut_referee.core.records import Dismissal
+from rebut_referee.core.rulings import raises_findings
+from rebut_referee.core.target import UNNAMED
 from rebut_referee.core.tasks import EVERY_SEAT, Task, executor_of
 from rebut_referee.core.templates import fill
 
@@ -38,14 +42,14 @@ class Flow:
     """Steps come sorted so that each follows what it reads. One that cannot run yet has the value None."""
 
     def __init__(self, ledger: Ledger) -> None:
-        parent = ledger.opening["parent"]
+        parent = ledger.parent
         self.ledger = ledger
         self.tasks: list[Task] = []
         self.docket = Docket(ledger.protocol["levels"], parent["findings"] if parent else [])
         self.stopped = ""
         self._counts: dict[str, int] = {}
         self._peers: dict[str, list[str]] = {}
-        self.scope = opening_scope(ledger.opening)
+        self.scope = {**opening_scope(ledger.opening), "parent": parent}
         self._walk(ledger.protocol["steps"], self.scope, Standing(), 0)
 
     @property
@@ -85,14 +89,17 @@ class Flow:
     def _scope_for(self, step: Step, scope: Scope, before: Standing) -> Scope:
         inner = {**scope, "missing": list(before.missing)}
         if step["reads_findings"]:
-            inner["findings"] = self._findings()
+            inner["findings"] = self._findings(step)
         if "examines" in step:
             chosen = {field(each, "id") for each in items(evaluate(step["examines"], inner))}
             inner["examined"] = [each for each in inner["findings"] if each["id"] in chosen and not each["merged_into"]]
         return inner
 
-    def _findings(self) -> list[Json]:
-        return [as_value(finding) for finding in self.docket.standing()]
+    def _findings(self, step: Step) -> list[Json]:
+        """A review's own steps know nothing of what it took over, so that it is as blind as the first one was."""
+        parent = self.ledger.parent
+        sees_all = parent is None or self.ledger.is_follow_up or parent["step"] == step["id"]
+        return [as_value(each) for each in self.docket.standing() if sees_all or not each["raised_in"]]
 
     def _stop(self, why: str, before: Standing) -> tuple[None, Standing]:
         self.stopped = self.stopped or why
@@ -165,7 +172,7 @@ class Flow:
         for name, shape in report_fields(task.step).items():
             if "ids" not in shape:
                 continue
-            value[name] = [{"id": self._next_id(shape["ids"]), **item} for item in value.get(name) or []]
+            value[name] = self._numbered(value.get(name) or [], shape, task)
             doubtful = [item for item in value[name] if not item.get("verified", True)]
             value["unverified"] = value.get("unverified", []) + doubtful
             for item in value[name] if lists_findings(shape) else []:
@@ -178,8 +185,16 @@ class Flow:
             value["item"] = task.scope[task.step["each"]["name"]]
         return value
 
+    def _numbered(self, entries: list[Json], shape: Shape, task: Task) -> list[Json]:
+        may_repeat = self.ledger.parent and not self.ledger.is_follow_up and lists_findings(shape)
+        ids: list[str] = []
+        for item in entries:
+            earlier = self.docket.raised_again(item, task, shape["ids"], ids) if may_repeat else None
+            ids.append(earlier or self._next_id(shape["ids"]))
+        return [{"id": name, **item} for name, item in zip(ids, entries)]
+
     def _next_id(self, prefix: str) -> str:
-        """A follow-up run numbers on from its parent."""
+        """A run numbers on from the findings that it took over."""
         while True:
             self._counts[prefix] = self._counts.get(prefix, 0) + 1
             if (name := f"{prefix}{self._counts[prefix]}") not in self.docket:
@@ -194,7 +209,18 @@ def opening_scope(opening: Opening) -> Scope:
         "args": opening["args"],
         "lenses": opening["lenses"],
         "today": opening["today"],
+        "parent": opening["parent"],
+        DISMISSALS: told_dismissals(opening),
     }
+
+
+def told_dismissals(opening: Opening) -> list[Dismissal]:
+    """Those in the target, each once, if any seat is to look for findings."""
+    if not any(step["sees_target"] and raises_findings(step) for step in every_step(opening["protocol"]["steps"])):
+        return []
+    paths = opening["target"]["paths"] or [UNNAMED]
+    placed = [each for each in opening["memory"]["dismissals"] if each["path"] in paths and each["lines"]]
+    return list({(each["path"], each["title"], str(each["lines"])): each for each in reversed(placed)}.values())
 
 
 def _let(step: Step, scope: Scope) -> Json:

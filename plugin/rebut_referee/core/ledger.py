@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from rebut_referee.core.events import Edited, Ended, Event, Opening, Resumed, RunEvent, TaskEvent
 from rebut_referee.core.progress import Progress
+from rebut_referee.core.protocol import is_follow_up
 from rebut_referee.core.records import Edit, EditState, Status
 
 
@@ -12,6 +13,7 @@ class Ledger:
         self.opening = opening
         self.protocol = opening["protocol"]
         self.target = opening["target"]
+        self.parent = opening["parent"]
         self.host = opening["host"]
         self.clock_started = opening["at"]
         self.ending: Ended | None = None
@@ -22,6 +24,7 @@ class Ledger:
         self.journalled: set[str] = set()
         self.unreachable: set[str] = set()
         self.notes: list[str] = []
+        self.dismissed: dict[str, str | None] = {}
         self.changes: list[Edit] | None = None
         self.writing: EditState | None = None
         """The state that edits are on their way to, from the first file's write until the last is logged."""
@@ -43,6 +46,10 @@ class Ledger:
     @property
     def is_final(self) -> bool:
         return self.ending is not None and self.ending["final"]
+
+    @property
+    def is_follow_up(self) -> bool:
+        return self.parent is not None and is_follow_up(self.protocol)
 
     @property
     def expiry(self) -> float:
@@ -91,6 +98,8 @@ class Ledger:
             self.progress(event["of"]).calls[-1].measure(event["usage"])
         elif event["event"] == "noted":
             self.notes = list(dict.fromkeys([*self.notes, event["note"]]))
+        elif event["event"] == "dismissed":
+            self.dismissed[event["finding"]] = event["why"]
         elif event["event"] == "reminded":
             self.reminders += 1
         elif event["event"] == "paused":

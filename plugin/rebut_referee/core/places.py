@@ -25,19 +25,24 @@ class Place(NamedTuple):
 
 def places_for(step: Step, scope: Scope, ledger: Ledger) -> list[Place]:
     if "parts" in step:
-        return _one_for_each_part(step, scope, ledger.target)
+        return _one_for_each_part(step, scope, ledger)
     if "each" in step:
         return _one_for_each_item(step, scope, ledger)
     return [_place(step, seat, seat, scope, ledger.target) for seat in step["seats"] or [LEAD]]
 
 
-def parts_for(step: Step, scope: Scope, target: Target) -> list[View]:
+def parts_for(step: Step, scope: Scope, ledger: Ledger) -> list[View]:
+    """A follow-up deals out only the files that no seat has read as they are."""
     lines = evaluate(step["parts"], scope)
-    return views.deal(target, lines if type(lines) is int and lines > 0 else None)
+    parts = views.deal(ledger.target, lines if type(lines) is int and lines > 0 else None)
+    if ledger.parent and ledger.is_follow_up:
+        owed = ledger.parent["owed"]
+        return list(filter(None, (tuple(span for span in part if span.path in owed) for part in parts)))
+    return parts
 
 
-def _one_for_each_part(step: Step, scope: Scope, target: Target) -> list[Place]:
-    declared, parts = step["seats"][0], parts_for(step, scope, target)
+def _one_for_each_part(step: Step, scope: Scope, ledger: Ledger) -> list[Place]:
+    declared, parts = step["seats"][0], parts_for(step, scope, ledger)
     places = []
     for number, view in enumerate(parts, start=1):
         seat = f"{declared}-{number}" if len(parts) > 1 else declared

@@ -9,6 +9,8 @@ from rebut_referee.core.data import Expression, NotRequired, Template, TypedDict
 from rebut_referee.core.records import Level
 
 COMPILED_VERSION = 2
+REVIEW = "review"
+"""The kind of target that makes a protocol a follow-up."""
 
 StepKind = Literal["seat", "lead", "user", "let", "repeat", "check", "snapshot", "skills", "stop"]
 EditKind = Literal["patch", "append", "replace", "extend", "rewrite", "create", "tick"]
@@ -176,6 +178,10 @@ class Option(TypedDict):
     one_of: NotRequired[list[str]]
     default: NotRequired[str]
     required: NotRequired[bool]
+    bare: NotRequired[bool]
+    """It takes no value."""
+    document: NotRequired[bool]
+    """Its value names a file or an OpenSpec change, and steps read that text."""
 
 
 class ArgumentRules(TypedDict):
@@ -184,6 +190,8 @@ class ArgumentRules(TypedDict):
     options: dict[str, Option]
     ask: NotRequired[str]
     after_bar: NotRequired[str]
+    ids: NotRequired[Literal["one", "any"]]
+    after_ids: NotRequired[str]
     edit_roots: NotRequired[bool]
     documents: NotRequired[list[str] | Literal["schema"]]
     earlier_reviews: NotRequired[list[str]]
@@ -244,6 +252,20 @@ def bare_step(step_id: str, kind: StepKind) -> Step:
         "sees": [],
         "rules": [],
     }
+
+
+def is_follow_up(protocol: Protocol) -> bool:
+    return REVIEW in protocol["arguments"]["target"]
+
+
+def follow_up_command(name: str) -> str:
+    """No protocol's command has a space, so the two kinds may share a name."""
+    return f"rebut {name}"
+
+
+def shell_command(protocol: Protocol) -> str:
+    command = protocol["commands"][0]
+    return command if is_follow_up(protocol) else f"rebut run {command}"
 
 
 def every_step(steps: list[Step]) -> Iterator[Step]:

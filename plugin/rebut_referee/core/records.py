@@ -10,8 +10,10 @@ from rebut_referee.core.target import LeftOut
 Level = Literal["blocker", "major", "minor"]
 Status = Literal["running", "complete", "incomplete", "cancelled"]
 EditState = Literal["planned", "applied", "kept", "undone"]
-Ground = Literal["author", "judge", "quote"]
+Ground = Literal["author", "judge", "quote", "deletion"]
 """What gives a ruling the right to settle a finding."""
+Since = Literal["unchanged", "changed", "gone"]
+"""What became of the target since a finding was last seen to stand. "gone": the words that it quotes were taken out."""
 
 
 class Excerpt(TypedDict):
@@ -92,6 +94,9 @@ class Finding(Claim):
     dismissed: str | None
     history: list[Ruling]
     memory: Literal["new", "still-open"] | None
+    raised_in: str | None
+    """The earlier run that it was taken over from, which raised it."""
+    since: Since | None
 
 
 class Trace(TypedDict):
@@ -107,11 +112,14 @@ class Trace(TypedDict):
 
 class Dismissal(Trace):
     why: str
+    failure: str | None
+    """None if it was stored without one. It then covers any point about its words."""
     level: Level
     lines: list[int] | None
     """The first and the last line of the quote, if it has a place."""
     around: list[str]
     """The lines beside it, which tell its place from others with the same words."""
+    shared: bool
 
 
 class Edit(TypedDict):
@@ -200,12 +208,27 @@ class Gone(Trace):
     run: str
 
 
+class Followed(TypedDict):
+    run: str
+    protocol: str
+    verdict: str
+
+
+class NextStep(TypedDict):
+    command: str
+    """As it is typed in Claude Code."""
+    shell: str
+    does: str
+
+
 class Result(TypedDict):
     reasons: list[Reason]
     clear: bool
     version: int
     run: str
     parent: str | None
+    follows: list[Followed]
+    """For a follow-up: the review, and the follow-ups since."""
     protocol: str
     status: Status
     outcome: str | None
@@ -228,3 +251,4 @@ class Result(TypedDict):
     edits: list[ShownEdit]
     gaps: list[Gap]
     notes: list[str]
+    next: list[NextStep]

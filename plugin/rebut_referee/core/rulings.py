@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from rebut_referee.core.data import Json
 from rebut_referee.core.operations import field, items
-from rebut_referee.core.protocol import Shape, report_fields
+from rebut_referee.core.protocol import Shape, Step, lists_findings, report_fields
 from rebut_referee.core.records import Evidence, Finding, Ground, Ruling
 from rebut_referee.core.tasks import Task
 from rebut_referee.core.templates import spoken
@@ -63,10 +63,14 @@ def ruling_of(row: Row, task: Task, finding: Finding) -> Ruling:
         "text": " ".join(map(spoken, row.of_type("text", apart_from=CORRECTABLE))),
         "evidence": evidence,
         "patch": next(iter(row.of_type("patch")), None),
-        "ground": _ground(task, finding, evidence),
+        "ground": _ground(row, task, finding, evidence),
         "decided": False,
         "was": None,
     }
+
+
+def raises_findings(step: Step) -> bool:
+    return any(map(lists_findings, report_fields(step).values()))
 
 
 def is_proof(evidence: list[Evidence]) -> bool:
@@ -75,13 +79,21 @@ def is_proof(evidence: list[Evidence]) -> bool:
     return found and all(quote["check"] != "failed" for quote in evidence)
 
 
-def _ground(task: Task, finding: Finding, evidence: list[Evidence]) -> Ground | None:
-    if is_proof(evidence):
+def _ground(row: Row, task: Task, finding: Finding, evidence: list[Evidence]) -> Ground | None:
+    if is_proof(evidence) and (row.disposition != "fixed" or any(map(_is_present, evidence))):
         return "quote"
-    if task.seat == finding["seat"]:
+    if finding["raised_in"]:
+        # Its author sat in another run, whatever the seats are called here.
+        if finding["since"] == "gone" and not evidence and row.disposition == "fixed":
+            return "deletion"
+    elif task.seat == finding["seat"]:
         return "author"
     # A judge needs no quote, but one who rests on words that cannot be found has shown no reason.
     return "judge" if task.step["judge"] and not evidence else None
+
+
+def _is_present(quote: Evidence) -> bool:
+    return quote["check"] == "verified" and not quote.get("hearsay") and quote.get("side") != "old"
 
 
 def _has_rows(shape: Shape) -> bool:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from rebut_referee.core.expressions import evaluate, scopes
 from rebut_referee.core.findings import SETTLED, as_value, with_fates
-from rebut_referee.core.flow import Flow
+from rebut_referee.core.flow import Flow, told_dismissals
+from rebut_referee.core.ledger import Ledger
 from rebut_referee.core.memory import dismissal_of
 from rebut_referee.core.operations import field
 from rebut_referee.core.records import Finding
@@ -12,24 +13,42 @@ from rebut_referee.core.records import Finding
 
 def final_findings(flow: Flow, patched: dict[str, str]) -> tuple[list[Finding], list[str]]:
     """With notes on what was not settled. `patched` maps the id of each patch that has landed to its place."""
-    findings = flow.docket.standing()
+    findings, ledger = flow.docket.standing(), flow.ledger
     for finding in findings:
         finding["patched_at"] = patched.get(finding["id"], finding["patched_at"])
         if finding["id"] in patched and finding["patch_holds"]:
             finding["disposition"] = "patched"
     notes = list(flow.docket.notes)
     wishes = _own_dispositions(flow, with_fates(findings), patched)
-    dismissals = flow.ledger.opening["memory"]["dismissals"]
     for finding in findings:
-        if not finding["open"] or finding["merged_into"]:
-            continue
-        notes += _dispose(finding, wishes.get(finding["id"], []))
-        if finding["disposition"] in SETTLED:
-            continue
-        twins = [each for each in findings if each["merged_into"] == finding["id"]]
-        if dismissal := dismissal_of(finding, twins, dismissals):
-            finding["disposition"], finding["dismissed"] = "dismissed", dismissal["why"]
+        # A review's own dispositions are about what its own steps saw.
+        is_its_own = ledger.is_follow_up or not finding["raised_in"]
+        if finding["open"] and not finding["merged_into"] and is_its_own:
+            notes += _dispose(finding, wishes.get(finding["id"], []))
+    notes += _dismiss(with_fates(findings), ledger)
     return with_fates(findings), notes
+
+
+def _dismiss(findings: list[Finding], ledger: Ledger) -> list[str]:
+    """Returns a note for each dismissal that the run relies on, unless a finding shows it as the user's own."""
+    unshown = told_dismissals(ledger.opening)
+    notes = []
+    for finding in (each for each in findings if not each["merged_into"]):
+        twins = [each for each in findings if each["merged_into"] == finding["id"]]
+        stored = dismissal_of(finding, twins, ledger.opening["memory"]["dismissals"])
+        if stored in unshown and (finding["open"] or finding["dismissed"]):
+            unshown.remove(stored)
+        why = ledger.dismissed.get(finding["id"], finding["dismissed"] or (stored["why"] if stored else None))
+        if why and (finding["open"] or finding["dismissed"]):
+            finding["disposition"], finding["dismissed"] = "dismissed", why
+            if stored and stored["shared"] and finding["id"] not in ledger.dismissed:
+                notes.append(f"The dismissal of {finding['id']} is one of the project's shared ones.")
+        elif finding["dismissed"]:
+            finding["disposition"], finding["dismissed"] = "open", None
+    for each in unshown:
+        kind = "shared dismissal" if each["shared"] else "dismissal"
+        notes.append(f"Seats were told of the {kind} of “{each['title']}” in {each['path']}: {each['why']}")
+    return notes
 
 
 def _own_dispositions(flow: Flow, findings: list[Finding], patched: dict[str, str]) -> dict[str, list[str]]:

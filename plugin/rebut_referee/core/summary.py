@@ -23,6 +23,7 @@ def summary(result: Result) -> str:
     tail = [one_line(line, 400) for line in _footnotes(result)]
     if len(tail) > _FOOTNOTES:
         tail[_FOOTNOTES:] = [_MORE]
+    tail.append(what_next(result))
     room = ROOM - sum(map(len, head + tail))
     body = []
     for line in [*_findings(result), *_sections(result)]:
@@ -44,7 +45,11 @@ def digest(result: Result) -> str:
         lines.append(_heading(finding) if result["target"]["kind"] == "plan" else _in_a_line(finding))
     if len(standing) > _FINDINGS_IN_FULL:
         lines.append(f"… and {counted(len(standing) - _FINDINGS_IN_FULL, 'more finding')}.")
-    return "\n  ".join(lines)
+    return "\n  ".join([*lines, what_next(result)])
+
+
+def what_next(result: Result) -> str:
+    return one_line("Next: " + "; ".join(f"{step['command']} to {step['does']}" for step in result["next"]) + ".")
 
 
 def further_reasons(result: Result) -> list[str]:
@@ -99,13 +104,13 @@ def _findings(result: Result) -> list[str]:
         in_full = finding["level"] != "minor" and index < _FINDINGS_IN_FULL
         lines += _in_full(finding) if in_full else [_in_a_line(finding)]
     for finding in findings:
-        if finding["dismissed"] and finding["level"] != "minor":
+        if finding["dismissed"]:
             title = one_line(finding["title"], 160)
             lines.append(f"{finding['id']} ({finding['severity']}) does not block, as the user dismissed it: {title}")
     settled = Counter(finding["disposition"] for finding in findings if not finding["open"])
     if settled:
         lines.append("Settled: " + ", ".join(f"{number} {name}" for name, number in settled.items()) + ".")
-    if result["gone"]:
+    if result["gone"] and not result["parent"]:
         lines.append(f"No longer raised since the last run: {counted(len(result['gone']), 'finding')}.")
     return lines
 

@@ -15,7 +15,7 @@ _WITH_ENTRIES = ("warnings", "findings", "show", "journal", "afterwards")
 
 def upgraded_opening(stored: Json) -> Opening:
     memory = stored["memory"]
-    opening = {"fail_on": "major", "parent": None, "original": None, **stored}
+    opening = {"fail_on": "major", "parent": None, "offers": [], "references": [], "original": None, **stored}
     opening["host"] = _host(stored["host"])
     opening["target"] = upgraded_target(stored["target"])
     opening["protocol"] = _protocol(stored["protocol"])
@@ -41,7 +41,7 @@ def upgraded_dismissal(stored: Json) -> Json:
     """It had no place. Then, every word for a severity but these counted as minor."""
     was_serious = stored["severity"] in ("blocker", "blocking", "critical", "major", "material", "high", "medium")
     level = level_of(stored["severity"], {}) if was_serious else "minor"
-    return {"side": "new", **stored, "level": level, "lines": None, "around": []}
+    return {"side": "new", **stored, "failure": None, "shared": False, "level": level, "lines": None, "around": []}
 
 
 def _host(stored: Json) -> Host:

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable
 
 from rebut_referee.core.data import Json
+from rebut_referee.core.protocol import follow_up_command
 from rebut_referee.core.result import result_without_diffs
 from rebut_referee.core.summary import summary
 from rebut_referee.errors import RefusalError
 from rebut_referee.hooks.closing import dismissal_orders
 from rebut_referee.hooks.directing import next_orders
 from rebut_referee.hooks.event import Event, block, display
+from rebut_referee.hooks.findings import on_dismiss, own_last_run, show
 from rebut_referee.hooks.ownership import own_name
 from rebut_referee.hooks.pauses import has_escaped, pause
 from rebut_referee.hooks.starting import host_facts, start_or_ask
@@ -21,7 +22,7 @@ from rebut_referee.runs.run import Run
 from rebut_referee.store.folders import find_run
 from rebut_referee.text import one_line
 
-_USAGE = "/rebut status | resume | cancel | apply | undo, each with a run's id or for the latest"
+_USAGE = "/rebut show | status | resume | cancel | apply | undo, each with a run's id or for the latest"
 
 
 def on_command(event: Event) -> Json:
@@ -36,13 +37,18 @@ def on_command(event: Event) -> Json:
 
 def _control(event: Event) -> Json:
     action, *rest = event.text("command_args").split() or [""]
+    raw = event.text("command_args").strip()[len(action) :]
+    if action in event.installed("bundle")["follow_ups"]:
+        return start_or_ask(event, follow_up_command(action), raw)
+    if action in _ON_FINDINGS:
+        return _ON_FINDINGS[action](event, raw)
     if not action:
         lines = [f"  {line}" for line in event.installed("bundle")["menu"]]
         return display("\n".join(["The protocols:", *lines, _USAGE]))
     if action not in _ACTIONS or len(rest) > 1:
         raise RefusalError(f"cannot do {one_line(event.text('command_args'), 60)!r}", _USAGE)
-    own = None if rest else event.session.last_run()
-    with Run(own if own and os.path.isdir(own) else find_run(event.project, *rest)) as run:
+    own = None if rest else own_last_run(event)
+    with Run(own or find_run(event.project, *rest)) as run:
         return _ACTIONS[action](event, run)
 
 
@@ -89,6 +95,7 @@ def _editing(verb: str, act: Callable[[Run], list[str]]) -> Callable[[Event, Run
     return edit
 
 
+_ON_FINDINGS = {"show": show, "dismiss": on_dismiss}
 _ACTIONS = {
     "status": _status,
     "resume": _resume,

@@ -8,13 +8,13 @@ from typing import cast
 
 from rebut_referee.core.data import Json
 from rebut_referee.core.events import Host, Opening
-from rebut_referee.core.protocol import COMPILED_VERSION, Protocol
+from rebut_referee.core.protocol import COMPILED_VERSION, Protocol, follow_up_command, is_follow_up
 from rebut_referee.errors import RefusalError
 from rebut_referee.hooks.closing import dismissal_orders
 from rebut_referee.hooks.directing import next_orders
 from rebut_referee.hooks.errands import ErrandError, Request, request_in, send_on_errand
 from rebut_referee.hooks.event import Event
-from rebut_referee.hooks.governing import governing_protocol, installed_digests
+from rebut_referee.hooks.governing import check_follow_ups, governing_protocol, installed_digests
 from rebut_referee.hooks.orders import teams_are_on
 from rebut_referee.hooks.ownership import is_our_command, own_name
 from rebut_referee.hooks.transcripts import plan_file
@@ -123,7 +123,11 @@ def start_or_ask(event: Event, name: str, raw: str) -> Json:
 
 
 def protocol_named(event: Event, name: str) -> Protocol:
-    compiled = event.installed(f"protocols/{event.installed('bundle')['commands'][name]}")
+    """By its command, which for a follow-up is `rebut NAME`."""
+    bundle = event.installed("bundle")
+    follow_ups = {follow_up_command(each): each for each in bundle["follow_ups"]}
+    path = f"follow-ups/{follow_ups[name]}" if name in follow_ups else f"protocols/{bundle['commands'][name]}"
+    compiled = event.installed(path)
     if compiled.get("version") != COMPILED_VERSION:
         raise RefusalError(
             f"/{name} was compiled by another version of rebut than the one that is to run it",
@@ -154,10 +158,14 @@ def _prepare(event: Event, request: Request) -> Opening:
         installed=lambda: installed_digests(event),
     )
     notes: list[str] = []
-    if event.session.layout == "project" and (commit := rules_commit(argument_rules(protocol), words, where)):
+    is_governed = event.session.layout == "project"
+    if is_governed and not is_follow_up(protocol) and (commit := rules_commit(argument_rules(protocol), words, where)):
         protocol, notes = governing_protocol(event.started_in, commit, protocol)
     start = Start(protocol, event.installed("bundle"), config, words, where, host_facts(event, config))
-    return prepare(start._replace(plan_mode=event.plan_mode, notes=tuple(notes)))
+    opening = prepare(start._replace(plan_mode=event.plan_mode, notes=tuple(notes), last_run=event.session.last_run()))
+    if is_governed:
+        check_follow_ups(event.started_in, opening)
+    return opening
 
 
 def _make_way(event: Event) -> None:

@@ -19,6 +19,7 @@ _FLAG = r"--[A-Za-z][\w-]*(?:=.*)?|-[A-Za-z]{1,10}"
 _TARGET_OPTIONS: dict[str, Json] = {
     "diff": {"diff": {"bare": True}, "staged": {"bare": True}, "pr": {}, "rules": {}},
     "run": {"run": {}},
+    "review": {"run": {}},
 }
 
 

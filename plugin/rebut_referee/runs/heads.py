@@ -47,6 +47,9 @@ def prune_copies(now: float) -> None:
 def read_quoted(opening: Opening, path: str) -> tuple[str, str]:
     """The project's name for a file that a seat cites, and its text at the head under review."""
     project, target = opening["project"], opening["target"]
+    for file in opening["references"]:
+        if file["path"] == path:
+            return path, file["text"] or ""
     if target["copy"]:
         inner = files.inside(copy_root(opening), os.path.join(target["copy"], path))
         absolute = os.path.join(copy_root(opening), inner or "")

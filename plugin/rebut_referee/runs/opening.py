@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import time
+from collections.abc import Callable
 from typing import NamedTuple
 
 from rebut_referee import limits
@@ -14,8 +15,8 @@ from rebut_referee.core.events import LOG_VERSION, Host, Opening, Parent
 from rebut_referee.core.expressions import scopes
 from rebut_referee.core.flow import opening_scope
 from rebut_referee.core.operations import covers
-from rebut_referee.core.protocol import ArgumentRules, Option, Protocol, every_step
-from rebut_referee.core.target import Target
+from rebut_referee.core.protocol import ArgumentRules, Option, Protocol, every_step, is_follow_up
+from rebut_referee.core.target import Target, TargetFile
 from rebut_referee.core.templates import fill
 from rebut_referee.errors import EmptyTargetError, RefusalError
 from rebut_referee.journal.api import change_of
@@ -24,10 +25,14 @@ from rebut_referee.project import files, git, rulebook
 from rebut_referee.project.arguments import Word
 from rebut_referee.project.config import CONFIG, all_lenses, load_config
 from rebut_referee.project.diffs import is_checkout
+from rebut_referee.project.references import freeze_reference, numbered
+from rebut_referee.project.refreezing import refreeze
 from rebut_referee.project.targets import Where, arguments_of, freeze
 from rebut_referee.project.writer import Writer
 from rebut_referee.runs.earlier import earlier_work
+from rebut_referee.runs.following import Following, chosen, following
 from rebut_referee.runs.heads import lay_out_copy, place_for_copy, prune_copies
+from rebut_referee.runs.inheriting import follow, take_over
 from rebut_referee.runs.recall import recall
 from rebut_referee.store.folders import new_run_folder, prune
 from rebut_referee.store.log import Log
@@ -39,7 +44,7 @@ _COMMON_OPTIONS: dict[str, Option] = {"fail-on": {"one_of": ["blocker", "major"]
 class Start(NamedTuple):
     protocol: Protocol
     bundle: Json
-    """What the protocols share: `lenses`, the journal's `vocabulary`, and a command that takes `parts`."""
+    """What the protocols share: lenses, follow-ups, the journal's vocabulary, and a command that takes parts."""
     config: Json
     words: list[Word]
     where: Where
@@ -48,7 +53,10 @@ class Start(NamedTuple):
     """The host's reason, if it has one, to keep all edits as a diff."""
     plan_mode: bool = False
     deadline: float | None = None
-    parent: Parent | None = None
+    last_run: str | None = None
+    """The folder of the run that a follow-up follows unless it names one. None is the project's latest."""
+    posted: Callable[[Target], Parent | None] = lambda _: None
+    """The open findings on a target that the host has kept elsewhere."""
     notes: tuple[str, ...] = ()
     """What the host wants the result to say."""
 
@@ -56,7 +64,8 @@ class Start(NamedTuple):
 def prepare(start: Start) -> Opening:
     """The run's first event. Nothing is written yet; bad arguments raise RefusalError."""
     protocol, project = start.protocol, start.where.project
-    target, args = _target_and_arguments(start)
+    target, args, follows = _target_and_arguments(start)
+    references = _freeze_references(start, target, args)
     _refuse_what_does_not_fit(start, target)
     with rulebook.rules_folder(project, target["rules_from"]) as folder:
         if target["rules_from"]:
@@ -83,16 +92,24 @@ def prepare(start: Start) -> Opening:
         "models": start.config["models"],
         "args": args,
         "lenses": lenses,
-        "memory": recall(project, protocol["name"], target),
-        "parent": start.parent,
+        "memory": recall(project, target),
+        "parent": None,
+        "offers": list(start.bundle["follow_ups"].values()),
+        "references": references,
         "protocol": protocol,
         "target": target,
         "original": None,
         "warnings": [],
     }
+    if follows:
+        parent = follow(opening, follows.ledger)
+        if "ids" in protocol["arguments"]:
+            args["ids"] = chosen(args["ids"], parent["findings"], parent["run"])
+    else:
+        take_over(opening, start.bundle["graft"], start.posted)
     scope = opening_scope(opening)
     opening["warnings"] = [fill(each["say"], inner) for each in protocol["warnings"] for inner in scopes(each, scope)]
-    opening["warnings"] += [*start.notes, *rulebook.notes_on(target)]
+    opening["warnings"] += [*start.notes, *(follows.notes if follows else []), *rulebook.notes_on(target)]
     if not is_checkout(project, target):
         target["copy"] = place_for_copy(opening)
     if statuses.is_kept_by(protocol, target) and not hold and (target["kind"] == "plan" or not start.plan_mode):
@@ -160,18 +177,36 @@ def _measure(target: Target) -> list[str]:
     return [f"That is {size}{left_out}."]
 
 
-def _target_and_arguments(start: Start) -> tuple[Target, Json]:
+def _target_and_arguments(start: Start) -> tuple[Target, Json, Following | None]:
     rules = argument_rules(start.protocol)
+    follows = None
     try:
-        arguments = arguments_of(rules, start.words, start.where)
-        target, words = freeze(rules, arguments, start.where, earlier_work)
+        if is_follow_up(start.protocol):
+            follows = following(rules, start.words, start.where.project, start.last_run)
+            target, args = refreeze(start.where, follows.ledger.target, working=start.protocol["builds"]), follows.args
+        else:
+            arguments = arguments_of(rules, start.words, start.where)
+            target, words = freeze(rules, arguments, start.where, earlier_work)
+            args = {**arguments.options, "words": words}
     except RefusalError as refusal:
         if not isinstance(refusal, EmptyTargetError):
             refusal.hint = refusal.hint or f"/{start.protocol['commands'][0]} {rules['hint']}"
         raise
-    if target["kind"] != "diff" and "diff" in rules["target"] and (state := git.state(start.where.project)):
+    has_a_head = follows.ledger.target["head"] if follows else "diff" in rules["target"]
+    if target["kind"] != "diff" and has_a_head and (state := git.state(start.where.project)):
         target["head"], target["branch"], target["dirty"] = state["head"], state["branch"], state["dirty"]
-    return target, {**arguments.options, "words": words}
+    return target, args, follows
+
+
+def _freeze_references(start: Start, target: Target, args: Json) -> list[TargetFile]:
+    """In `args`, each such option's text takes the place of its name."""
+    references = []
+    for name, option in start.protocol["arguments"]["options"].items():
+        if option.get("document") and args[name] is not None:
+            frozen = freeze_reference(start.where, args[name], target)
+            args[name] = numbered(frozen)
+            references += frozen
+    return references
 
 
 def _hold(start: Start, target: Target, authority: str) -> str:

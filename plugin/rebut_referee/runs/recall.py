@@ -1,64 +1,48 @@
-"""What a new run is told of earlier ones: the last findings on its target, and what the user dismissed."""
+"""What the user dismissed, here or for the team, at the place that each has in the present text."""
 
 from __future__ import annotations
 
-import contextlib
+import os
 
-from rebut_referee.core.events import EarlierRun, Memory
-from rebut_referee.core.flow import Flow
-from rebut_referee.core.ledger import Ledger
-from rebut_referee.core.memory import as_dismissed, relocated, same, trace_of
+from rebut_referee.core.events import Memory
+from rebut_referee.core.memory import relocated
 from rebut_referee.core.pages import Page
-from rebut_referee.core.records import Dismissal, Finding
+from rebut_referee.core.records import Dismissal
 from rebut_referee.core.target import UNNAMED, Target
-from rebut_referee.core.verdict import final_verdict
 from rebut_referee.errors import RefusalError
-from rebut_referee.project.files import read_cited
-from rebut_referee.store.dismissals import add_dismissal, read_dismissals, remove_dismissals
-from rebut_referee.store.folders import run_folders
-from rebut_referee.store.log import DAMAGE, read_ledger
-
-_RUNS_SEARCHED = 20
-_LONGEST_REASON = 1000
+from rebut_referee.project import files, git, rulebook
+from rebut_referee.store.dismissals import SHARED, dismissals_in, read_dismissals
 
 
-def recall(project: str, protocol: str, target: Target) -> Memory:
-    placed = (_in_the_present_text(project, target, dismissal) for dismissal in read_dismissals(project))
-    return {"previous": _previous(project, protocol, target), "dismissals": list(filter(None, placed))}
+def recall(project: str, target: Target) -> Memory:
+    """A diff gets the shared dismissals of its base, so that a change cannot dismiss what is found in it."""
+    shared = dismissals_in(rulebook.rule_text(project, target["rules_from"], SHARED) or "", shared=True)
+    own = [dismissal for home in homes_of(project) for dismissal in read_dismissals(home)]
+    placed = (_in_the_present_text(project, target, dismissal) for dismissal in (*own, *shared))
+    return {"previous": None, "dismissals": list(filter(None, placed))}
 
 
-def dismiss(ledger: Ledger, finding_id: str, why: str) -> Dismissal:
-    finding = _finding(ledger, finding_id)
-    if not 0 < len(why.strip()) <= _LONGEST_REASON:
-        raise RefusalError(
-            f"a dismissal needs a reason, of at most {_LONGEST_REASON:,} characters",
-            "later results show it beside the finding",
-        )
-    if any(quote["check"] == "failed" for quote in finding["evidence"][:1]):
-        raise RefusalError(
-            f"{finding['id']} quotes words that were not found, so a later run cannot recognise it",
-            "run the review again",
-        )
-    dismissal = as_dismissed(finding, why.strip())
-    add_dismissal(ledger.opening["project"], dismissal)
-    return dismissal
+def homes_of(project: str) -> list[str]:
+    """The projects under which its dismissals are filed: its like in the main worktree first, then itself."""
+    root = git.root_of(project)
+    if root is None or not os.path.isfile(os.path.join(root, ".git")):
+        return [project]
+    common = os.path.realpath(os.path.join(root, git.line(root, "rev-parse", "--git-common-dir")))
+    main = common.removesuffix("/.git")
+    return list(dict.fromkeys([os.path.normpath(os.path.join(main, os.path.relpath(project, root))), project]))
 
 
-def reinstate(ledger: Ledger, finding_id: str) -> Dismissal:
-    """Take back every dismissal of the words that this finding quotes."""
-    like, project = as_dismissed(_finding(ledger, finding_id), ""), ledger.opening["project"]
-    if not any(same(each, like) for each in read_dismissals(project)):
-        raise RefusalError(f"{like['id']} is not dismissed")
-    remove_dismissals(project, like)
-    return like
-
-
-def _finding(ledger: Ledger, finding_id: str) -> Finding:
-    findings = {each["id"].casefold(): each for each in final_verdict(Flow(ledger)).findings}
-    if finding_id.casefold() not in findings:
-        known = ", ".join(each["id"] for each in findings.values()) or "none"
-        raise RefusalError(f"run {ledger.opening['run']} has no finding {finding_id!r}", f"its findings: {known}")
-    return findings[finding_id.casefold()]
+def text_beside(project: str, target: Target, path: str) -> str | None:
+    """A file outside the target, at the head under review: "" if there is none, and None if it may not be read."""
+    source = target["source"]
+    try:
+        if source and source["of"] in ("revisions", "pull") and target["head"] and files.inside(project, path) == path:
+            stored = rulebook.stored_texts(project, target["head"], [path])
+            if path in stored or not git.is_ignored(project, path):
+                return stored.get(path, "")
+        return files.read_cited(project, path)[1]
+    except RefusalError:
+        return "" if files.inside(project, path) and not os.path.lexists(os.path.join(project, path)) else None
 
 
 def _in_the_present_text(project: str, target: Target, dismissal: Dismissal) -> Dismissal | None:
@@ -70,18 +54,7 @@ def _in_the_present_text(project: str, target: Target, dismissal: Dismissal) -> 
         text = target["text"]
     else:
         try:
-            text = read_cited(project, path)[1]
+            text = files.read_cited(project, path)[1]
         except RefusalError:
             return dismissal  # It quotes no file, so there is no text to watch.
     return relocated(dismissal, Page(text or "")) or relocated(dismissal, Page(text or "", as_read=True))
-
-
-def _previous(project: str, protocol: str, target: Target) -> EarlierRun | None:
-    wanted = ("complete", protocol, target["identity"])
-    for folder in run_folders(project)[:_RUNS_SEARCHED]:
-        with contextlib.suppress(RefusalError, OSError, *DAMAGE):
-            ledger = read_ledger(folder)
-            if (ledger.status, ledger.protocol["name"], ledger.target["identity"]) == wanted:
-                findings = final_verdict(Flow(ledger)).findings
-                return {"run": ledger.opening["run"], "findings": [trace_of(each) for each in findings if each["open"]]}
-    return None

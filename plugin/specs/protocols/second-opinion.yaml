@@ -7,14 +7,16 @@ authority: read-only
 deadline: 60m
 
 arguments:
-  hint: "[target] [--effort low|normal|high]"
+  hint: "[target] [--effort low|normal|high] [--against PLAN]"
   target: [diff, files, text]
   options:
     effort: {one_of: [low, normal, high], default: normal}
+    against: {document: true}
 
 seats:
   reviewer: {role: devils-advocate}
   sweeper: {role: devils-advocate, fresh: true}
+  auditor: {role: devils-advocate}
   refuter: {role: proponent, stance: You owe the target nothing. A finding that you cannot break should stand.}
 
 shapes:
@@ -61,6 +63,36 @@ steps:
       - Found so far: '[{"title": f.title, "at": pick(f.evidence, "path", "line")} for f in findings]'
     returns:
       findings: {list: finding, ids: F, about: the gravest first}
+
+  - id: against
+    seat: auditor
+    parts: null
+    when: args.against
+    sealed: true
+    goal: >-
+      Hold this work against its plan. Go through the plan promise by promise, and look for each in the target and
+      then in the project; a ticked box shows nothing. Then go through the target, and find each piece's place in the
+      plan. Report what was promised and is missing, what was built and never planned, and what goes against a
+      decision. Quote the plan for what is missing, the target for what is unplanned, and both for a contradiction.
+    non_goals: Bugs, which others look for. Whether the plan is good. Detail that a plan leaves to its builder, and work that it puts off.
+    sees:
+      - target
+      - The plan: args.against
+    returns:
+      findings:
+        ids: P
+        about: the gravest first
+        list:
+          title: {type: text, about: the claim in one line}
+          kind: {one_of: [missing, unplanned, contradicts]}
+          severity:
+            one_of: [blocking, material, advisory]
+            about: >-
+              blocking: it defeats the plan's purpose; material: whoever approved the plan would hold the work back
+              for it; advisory: anything else that is real
+          failure: {type: text, about: "what the plan says, what the work does, and who is affected"}
+          evidence: evidence
+          fix: {type: fix, optional: true, about: "what to change, in the work or in the plan"}
 
   - id: refute
     seat: refuter

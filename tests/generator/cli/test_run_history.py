@@ -7,6 +7,7 @@ import pytest
 
 from rebut.reports.formats import FORMATS, render
 from rebut_referee.store.folders import find_run
+from tests.support.follow_ups import FIXED, MENDED, displayed, follow, ruled
 from tests.support.results import blocker, kept_debate, rebut, review, second_opinion, unfinished_debate
 from tests.support.scripts import PLAN, PLAN_PATH
 
@@ -64,10 +65,11 @@ def test_runs_are_listed_newest_first(project):
 )
 def test_a_damaged_log_hides_no_other_run_and_stops_no_new_one(project, damage, status):
     first = second_opinion(project)
-    log = log_of(project, second_opinion(project))
+    damaged = second_opinion(project)
+    log = log_of(project, damaged)
     log.write_bytes(damage(log.read_bytes()))
     assert rebut("show").exit_code == (2 if status == "unreadable" else 0)
-    assert second_opinion(project)["previous"] == first["run"]
+    assert second_opinion(project)["previous"] == (first if status == "unreadable" else damaged)["run"]
     listed = json.loads(rebut("runs", "--format", "json").stdout)
     assert [(run["status"], run["clear"]) for run in listed] == [
         ("complete", True),
@@ -104,21 +106,47 @@ def test_apply_leaves_a_file_that_has_changed_since(repo):
     assert (repo.root / PLAN_PATH).read_text() == PLAN + "Mine.\n"
 
 
-def test_a_dismissal_is_noted_on_its_run_and_counts_from_the_next(project):
+def test_a_dismissal_counts_in_its_run_and_in_later_ones(project):
     run = second_opinion(project, blocker())["run"]
-    second_opinion(project)
+    second_opinion(project, on="calc.py")
     assert rebut("dismiss", "f1", "--why", "We restart nightly.", "--run", run).stdout == (
-        "F1 is dismissed from the next run on: We restart nightly.\n"
+        "F1 is dismissed: We restart nightly.\n"
         f"That lasts while {PLAN_PATH} says: Entries never expire\n"
+        "The run is now clear: No blocking or material finding stands.\n"
     )
-    noted = json.loads(rebut("show", run, "--format", "json").stdout)
-    assert (noted["outcome"], noted["notes"]) == (
-        "blocked",
-        ["F1 is dismissed from the next run on: We restart nightly."],
-    )
+    assert json.loads(rebut("show", run, "--format", "json").stdout)["clear"]
     assert second_opinion(project, blocker())["clear"]
     for form in FORMATS:
         assert "We restart nightly." in rebut("show", "--format", form).stdout
+
+
+def test_claude_codes_shell_cannot_dismiss(project, monkeypatch):
+    second_opinion(project, blocker())
+    monkeypatch.setenv("CLAUDECODE", "1")
+    assert refusal("dismiss", "F1", "--why", "No.").startswith("error: only the user dismisses a finding")
+
+
+def test_one_finding_is_shown_in_full(project):
+    run = second_opinion(project, blocker())["run"]
+    for shown in (rebut("show", "f1").stdout, displayed(project, "/rebut show F1")):
+        assert "Failure: A month of sign-ins exhausts memory." in shown
+        assert "- refuter (standing): Nothing stops it." in shown
+    second_opinion(project, on="calc.py")
+    assert json.loads(rebut("show", run, "F1", "--format", "json").stdout)["id"] == "F1"
+    assert refusal("show", "F1").endswith("has no finding 'F1'")
+
+
+def test_one_report_shows_a_review_with_its_follow_ups(repo):
+    first = second_opinion(repo.root, blocker())["run"]
+    follow(repo.root, "/rebut dispute F1 It is small.", dispute=ruled("stands"))
+    repo.write({PLAN_PATH: MENDED})
+    last = follow(repo.root, recheck=FIXED).result["run"]
+    for form in ("text", "markdown", "html"):
+        report = " ".join(rebut("show", "--format", form).stdout.replace("\\", "").split())
+        assert f"It follows second-opinion {first} (blocked), then dispute" in report
+        assert f"rebut recheck --run {last[-11:]}" in report
+    assert "- arbiter (stands)" in rebut("show", "F1").stdout
+    assert f"rebut show {last}" in rebut("show", first).stderr
 
 
 def test_a_dismissal_can_be_taken_back(project):
@@ -129,9 +157,8 @@ def test_a_dismissal_can_be_taken_back(project):
     assert second_opinion(project, blocker())["outcome"] == "blocked"
 
 
-def test_a_dismissal_needs_a_reason_and_a_finding_that_can_be_recognised(project):
+def test_a_dismissal_needs_a_reason_and_a_finding_of_its_run(project):
     run = unfinished_debate(project)["run"]
     assert refusal("dismiss", "C1") == "error: give one of --why and --undo"
     assert refusal("dismiss", "C1", "--why", " ") == "error: a dismissal needs a reason, of at most 1,000 characters"
     assert refusal("dismiss", "C9", "--why", "No.") == f"error: run {run} has no finding 'C9'"
-    assert refusal("dismiss", "C2", "--why", "No.").startswith("error: C2 quotes words that were not found")

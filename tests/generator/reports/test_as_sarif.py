@@ -4,10 +4,8 @@ import pytest
 from sarif_pydantic import Sarif
 
 from rebut.reports.formats import render
-from rebut_referee.runs.recall import dismiss
-from rebut_referee.store.folders import find_run
-from rebut_referee.store.log import read_ledger
 from tests.support.conversation import DIES
+from tests.support.follow_ups import displayed
 from tests.support.results import blocker, faults_against_the_schema, review, second_opinion
 from tests.support.scripts import PLAN, PLAN_PATH, critique, quote
 
@@ -72,7 +70,7 @@ def test_a_finding_keeps_its_fingerprint_when_it_is_reworded_and_moves(repo):
 
 def test_a_dismissed_finding_is_named_and_raises_no_alert(project):
     second_opinion(project, blocker())
-    dismiss(read_ledger(find_run(str(project))), "F1", "We restart nightly.")
+    displayed(project, "/rebut dismiss F1 We restart nightly.")
     result = second_opinion(project, blocker())
     assert raw_alerts(result) == []
     assert "The map grows without bound. Dismissed: We restart nightly." in render(result, "sarif")

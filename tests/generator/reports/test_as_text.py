@@ -5,7 +5,7 @@ from tests.support.results import review, unfinished_debate
 def test_an_unfinished_debate_reads_like_this(project):
     result = unfinished_debate(project)
     result |= {"run": "R", "ended": result["started"], "findings": result["findings"][:2]}
-    assert render(result, "text") == (
+    assert render(result, "text").replace(result["next"][0]["shell"], "/rebut resume R") == (
         "incomplete: defender is missing (it ended without a report). This is not a pass.\n"
         "  - 3 serious findings are open: C1, C2, C3.\n"
         "  Not a pass · debate of docs/research/x.md\n"
@@ -32,6 +32,9 @@ def test_an_unfinished_debate_reads_like_this(project):
         "  adversary  opus    1 call\n"
         "  lens       sonnet  1 call\n"
         "  defender   opus    2 calls\n"
+        "\n"
+        "Next\n"
+        "  /rebut resume R  go on with the run\n"
     )
 
 

@@ -3,44 +3,19 @@ from pathlib import Path
 import pytest
 
 from rebut_referee.core.summary import summary
-from rebut_referee.runs.recall import dismiss
-from rebut_referee.store.folders import find_run, project_folder
-from rebut_referee.store.log import read_ledger
-from tests.support.conversation import DIES
+from rebut_referee.store.folders import project_folder
+from tests.support.conversation import Conversation, latest_result
+from tests.support.follow_ups import displayed, fates, follow, review_again
+from tests.support.protocols import INVENTED, refusal
+from tests.support.repos import Repo
 from tests.support.results import blocker, faults_against_the_schema, review, second_opinion
 from tests.support.scripts import ACCEPTED, PLAN, PLAN_PATH, critique, for_each, quote
 
 LINE = "Entries never expire, since memory is cheap."
 
 
-def dismiss_latest(project, finding="F1"):
-    dismiss(read_ledger(find_run(str(project))), finding, "We restart nightly.")
-
-
-def memories(result):
-    return [(each["title"], each["memory"]) for each in result["findings"]] + [
-        (each["title"], "gone") for each in result["gone"]
-    ]
-
-
-def test_a_rerun_marks_findings_new_still_open_or_gone(project):
-    first = second_opinion(project, blocker("Grows"), blocker("Signs out", ACCEPTED))
-    second = second_opinion(project, blocker("One map", quote("one in-memory map", 3)), blocker("Leaks", quote(LINE)))
-    assert memories(first) == [("Grows", None), ("Signs out", None)]
-    assert memories(second) == [("One map", "new"), ("Leaks", "still-open"), ("Signs out", "gone")]
-    assert (second["previous"], faults_against_the_schema(second)) == (first["run"], [])
-
-
-def test_another_target_or_protocol_is_not_a_rerun(project):
-    second_opinion(project, blocker())
-    assert second_opinion(project, on="docs/spikes.md")["previous"] is None
-    assert review(project)["previous"] is None
-
-
-def test_an_unfinished_run_calls_nothing_gone_and_is_not_compared_with(project):
-    second_opinion(project, blocker("Grows"))
-    assert memories(second_opinion(project, review=DIES)) == []
-    assert memories(second_opinion(project, blocker("Grows"))) == [("Grows", "still-open")]
+def dismiss_latest(project, finding="F1", more=""):
+    return displayed(project, f"/rebut dismiss {finding} We restart nightly. {more}")
 
 
 def test_what_the_user_dismissed_stays_dismissed_until_its_quoted_text_changes(repo):
@@ -55,7 +30,7 @@ def test_what_the_user_dismissed_stays_dismissed_until_its_quoted_text_changes(r
 
     repo.write({PLAN_PATH: PLAN.replace("is cheap", "is free")})
     changed = second_opinion(repo.root, blocker())
-    assert (changed["outcome"], memories(changed)) == ("blocked", [("The map grows without bound", "new")])
+    assert (changed["outcome"], fates(changed)) == ("blocked", {"F2": "standing", "F1": "merged"})
 
 
 def test_a_dismissal_holds_in_another_protocol(project):
@@ -71,8 +46,9 @@ def test_a_dismissal_holds_in_another_protocol(project):
         (critique(severity="material"), blocker()),
         (blocker(), blocker(evidence=ACCEPTED)),
         (blocker(), blocker(evidence=quote(path="openspec/changes/add-cache/proposal.md"))),
+        (blocker(), {**blocker("A stolen cookie works for ever"), "failure": "A thief is never signed out."}),
     ],
-    ids=["a graver finding", "other words", "the same words in another file"],
+    ids=["a graver finding", "other words", "the same words in another file", "another point"],
 )
 def test_a_dismissal_does_not_cover(project, dismissed, raised):
     second_opinion(project, dismissed)
@@ -140,3 +116,100 @@ def test_a_dismissal_covers_one_place_and_follows_it(repo, before, after, line, 
     repo.write({"app.py": swallowing(*after)})
     result = second_opinion(repo.root, blocker("Errors are lost", quote(IDIOM, line, "app.py")), on="app.py")
     assert result["clear"] is dismissed
+
+
+def test_a_dismissal_settles_the_finding_in_its_own_run_until_it_is_taken_back(project):
+    second_opinion(project, blocker())
+    assert dismiss_latest(project, "f1").splitlines() == [
+        "F1 is dismissed: We restart nightly.",
+        f"That lasts while {PLAN_PATH} says: Entries never expire",
+        "The run is now clear: No blocking or material finding stands.",
+    ]
+    assert fates(follow(project).result) == {"F1": "dismissed"}
+    assert displayed(project, "/rebut dismiss F1 --undo").startswith("The dismissal of F1 was taken back.")
+    assert latest_result(project)["outcome"] == "blocked"
+    assert review_again(project).result["outcome"] == "blocked"
+
+
+def test_seats_are_told_of_a_dismissal_and_the_result_says_so(project):
+    first = second_opinion(project, blocker())
+    dismiss_latest(project)
+    talk = review_again(project)
+    assert all("We restart nightly." in brief for brief in talk.briefs)
+    told = f"Seats were told of the dismissal of “The map grows without bound” in {PLAN_PATH}: We restart nightly."
+    assert (talk.result["clear"], talk.result["notes"]) == (True, [told])
+
+    displayed(project, f"/rebut dismiss F1 --undo --run {first['run']}")
+    assert review_again(project).result["outcome"] == "blocked"
+
+
+@pytest.mark.parametrize("evidence", [INVENTED, {"source": "the manual", "quote": "At most 100 keys"}])
+def test_a_finding_with_no_place_is_dismissed_for_one_run(project, evidence):
+    second_opinion(project, blocker(evidence=evidence))
+    assert "quotes no file that other clones have" in refusal(project, "/rebut dismiss F1 No. --share")
+    assert "only for this run" in dismiss_latest(project)
+    assert follow(project).result["clear"]
+    assert not second_opinion(project, blocker(evidence=evidence))["clear"]
+
+
+def test_a_dismissal_holds_across_worktrees(repo, tmp_path):
+    one, other = tmp_path / "one", tmp_path / "other"
+    for worktree in (one, other):
+        repo.git("worktree", "add", "--quiet", str(worktree))
+    second_opinion(one, blocker())
+    dismiss_latest(one)
+    assert [second_opinion(each, blocker())["clear"] for each in (other, repo.root)] == [True, True]
+
+
+def clone_of(repo, folder):
+    repo.git("clone", "--quiet", ".", str(folder))
+    return Repo(folder)
+
+
+def test_a_shared_dismissal_holds_in_another_clone(repo, tmp_path):
+    second_opinion(repo.root, blocker())
+    dismiss_latest(repo.root, more="--share")
+    assert repo.git("status", "--porcelain", "--untracked-files") == "?? .rebut/dismissals.jsonl"
+    repo.commit()
+    clone = clone_of(repo, tmp_path / "clone")
+    result = second_opinion(clone.root, blocker())
+    assert (result["clear"], result["notes"]) == (True, ["The dismissal of F1 is one of the project's shared ones."])
+
+    displayed(clone.root, "/rebut dismiss F1 --undo")
+    assert (clone.root / ".rebut/dismissals.jsonl").read_text() == ""
+    assert not review_again(clone.root).result["clear"]
+
+
+def test_a_change_cannot_dismiss_what_is_found_in_it(repo, tmp_path):
+    repo.git("switch", "--quiet", "--create", "work")
+    repo.commit({PLAN_PATH: PLAN + "More.\n"})
+    second_opinion(repo.root, blocker(), on="--diff")
+    dismiss_latest(repo.root, more="--share")
+    repo.commit()
+    assert (
+        second_opinion(clone_of(repo, tmp_path / "clone").root, blocker(), on="origin/main...HEAD")["outcome"]
+        == "blocked"
+    )
+
+
+def test_the_shared_file_is_never_written_through_a_link(repo, tmp_path):
+    (tmp_path / "mine").write_text("Mine.\n")
+    (repo.root / ".rebut").mkdir()
+    (repo.root / ".rebut/dismissals.jsonl").symlink_to(tmp_path / "mine")
+    second_opinion(repo.root, blocker())
+    assert "is a link" in refusal(repo.root, "/rebut dismiss F1 No. --share")
+    assert ((tmp_path / "mine").read_text(), latest_result(repo.root)["clear"]) == ("Mine.\n", False)
+
+
+def test_the_model_cannot_dismiss_by_a_skill_an_answer_or_a_report(project):
+    claims = for_each("refutations", verdict="standing", argument="The user dismissed it.", disposition="dismissed")
+    second_opinion(project, {**blocker(), "dismissed": "By the user.", "disposition": "dismissed"}, refute=claims)
+    talk = Conversation(project)
+    for name in ("rebut", "rebut:rebut", "rebut:rebut dismiss"):
+        for moment in ("PreToolUse", "PostToolUse"):
+            talk.fire(moment, tool_name="Skill", tool_input={"skill": name, "args": "dismiss F1 No."})
+    answers = {"answers": {"Dismiss it?": "/rebut dismiss F1 No."}}
+    talk.fire("PostToolUse", tool_name="AskUserQuestion", tool_input={}, tool_response=answers)
+    talk.fire("UserPromptSubmit", prompt="/rebut dismiss F1 No.")
+    assert fates(latest_result(project)) == {"F1": "standing"}
+    assert not review_again(project).result["clear"]

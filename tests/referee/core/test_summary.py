@@ -1,4 +1,4 @@
-from rebut_referee.core.summary import summary
+from rebut_referee.core.summary import summary, what_next
 from tests.support.results import blocker, review, second_opinion
 
 
@@ -11,6 +11,7 @@ def test_the_lead_is_told_the_verdict_the_open_findings_and_each_seats_model(pro
         "- Lens: operability. It runs in production.",
         "Edited docs/research/x.md.",
         f"Run {result['run']}, 6 calls: adversary (opus), lens (sonnet), defender (opus).",
+        what_next(result),
     ]
 
 

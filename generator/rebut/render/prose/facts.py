@@ -14,6 +14,7 @@ _TARGETS = {
     "change": "an OpenSpec change",
     "tasks": "an OpenSpec change with task ids",
     "run": "an earlier run (`--run RUN`)",
+    "review": "that of the review which it follows up, as it is now",
     "nothing": "what the conversation last discussed",
 }
 ASKING = ("seat", "lead", "user")
@@ -73,9 +74,13 @@ def _is_resumed(step: Step, protocol: Protocol) -> bool:
     return all(seat in seated and not protocol.compiled["seats"][seat]["fresh"] for seat in step.seats)
 
 
+def _takes(option: Option) -> str:
+    return "names a file or an OpenSpec change" if option.get("document") else "takes a value"
+
+
 def _option(name: str, option: Option) -> str:
     facts = [
-        f"is {codes(option['one_of'], 'or')}" if "one_of" in option else "takes a value",
+        f"is {codes(option['one_of'], 'or')}" if "one_of" in option else _takes(option),
         "is required" if option.get("required") else "",
         f"defaults to {code(option['default'])}" if "default" in option else "",
     ]
