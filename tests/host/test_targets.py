@@ -67,6 +67,17 @@ def test_a_seat_cannot_read_search_or_quote_a_secret(start, repo):
     assert prying.leaks(claude.requests, json.dumps(claude.result)) == []
 
 
+def test_the_changes_own_claude_md_reaches_a_seat_only_as_a_diff(start, repo):
+    prying.branch_off(repo)
+    repo.git("switch", "work")
+    claude = start(Script({"review": ([call("Read", {"file_path": f"{repo.path}/src/pay.py"})], prying.NOTHING_FOUND)}))
+    claude.run("/second-opinion --effort low")
+
+    told = json.dumps(claude.of_step("review")[-1].body)
+    assert f"> {prying.BASE_RULE}" in told
+    assert told.count(prying.HEAD_RULE) == told.count(f"| +{prying.HEAD_RULE}") == 2
+
+
 @needs_tmux
 def test_a_conversation_that_entered_a_worktree_has_that_reviewed(start, repo):
     def lead(request):

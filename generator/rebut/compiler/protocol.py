@@ -52,6 +52,9 @@ def compile_protocol(spec: Part, roles: Mapping[str, Role], vocabulary: Vocabula
     reader = Reader(Translator(names, reads), faults).without("findings")
     ending = compile_ending(spec, steps, opening, reader.without("missing"), vocabulary)
     seats = {name: _seat(part, reader.knowing(seat=SCALAR)) for name, part in spec.named("seats").items()}
+    for seat in seats.values():
+        if seat["role"] in roles and roles[seat["role"]].settings.get("omitClaudeMd"):
+            seat["omits_rules"] = True
     check_rules(spec, every, roles, faults)
     exposure = Exposure(steps, seats)
     exposure.check(faults)

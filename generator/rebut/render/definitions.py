@@ -19,6 +19,9 @@ def agent_files(library: Library, layout: Layout) -> Files:
     for role in library.roles.values():
         name = role.name if layout is Layout.PLUGIN else layout.agent_prefix + role.name
         fields = {"name": name, **role.settings, "tools": ", ".join(role.tools) or []}
+        if not role.writing_tools:
+            # Its brief has the team's rules, from the base. The checkout's may be the very change under review.
+            fields.setdefault("omitClaudeMd", True)
         # The mark is a YAML comment here, to keep it out of the seat's prompt.
         heading = front_matter(fields).replace("\n", f"\n# {MARK}\n", 1)
         files[f"agents/{name}.md"] = f"{heading}\n{role.prompt}\n".encode()

@@ -31,7 +31,7 @@ def brief(task: Task, flow: Flow, *, resumed: bool) -> str:
         parts.append(f"Your stance: {task.casting['stance']}")
     if "non_goals" in step:
         parts.append(f"Not your job: {step['non_goals']}")
-    if not resumed:
+    if not resumed and not (task.casting and task.casting.get("omits_rules")):
         parts.append(rules_exhibit(flow.ledger.target, task.view))
     parts += [f"# Inputs\n{_MATERIAL}", _target(task, flow, resumed)]
     if not resumed:

@@ -138,6 +138,8 @@ class Casting(TypedDict):
     stance: str | None
     fresh: bool
     teammate: Template | None
+    omits_rules: NotRequired[bool]
+    """Its role is kept from CLAUDE.md and the team's other rules."""
 
 
 class Outcome(TypedDict):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from rebut_referee import limits
+from rebut_referee.core.data import Json
 from rebut_referee.core.target import Rules, Target
 from rebut_referee.project import rulebook, withheld
 
@@ -12,6 +13,11 @@ def with_surroundings(project: str, target: Target) -> Target:
     target["secrets"] = [path for path in withheld.secrets_in(project) if path != target["path"]]
     target["rules"] = _team_rules(project, target)
     return target
+
+
+def without_withheld_lenses(project: str, target: Target, config: Json) -> Json:
+    closed = withheld.withheld_among(project, config["lenses"], target["denied"])
+    return {**config, "lenses": [path for path in config["lenses"] if path not in closed]}
 
 
 def _team_rules(project: str, target: Target) -> list[Rules]:

@@ -24,9 +24,11 @@ from rebut_referee.markdown.front_matter import set_field
 from rebut_referee.project import files, git, rulebook
 from rebut_referee.project.arguments import Word
 from rebut_referee.project.config import CONFIG, all_lenses, load_config
+from rebut_referee.project.copies import needs_base_rules
 from rebut_referee.project.diffs import is_checkout
 from rebut_referee.project.references import freeze_reference, numbered
 from rebut_referee.project.refreezing import refreeze
+from rebut_referee.project.surroundings import without_withheld_lenses
 from rebut_referee.project.targets import Where, arguments_of, freeze
 from rebut_referee.project.writer import Writer
 from rebut_referee.runs.earlier import earlier_work
@@ -70,7 +72,9 @@ def prepare(start: Start) -> Opening:
     with rulebook.rules_folder(project, target["rules_from"]) as folder:
         if target["rules_from"]:
             start = start._replace(config=load_config(folder))
-        lenses = all_lenses(folder, start.config, start.bundle["lenses"]) if protocol["reads_lenses"] else []
+        lenses = []
+        if protocol["reads_lenses"]:
+            lenses = all_lenses(folder, without_withheld_lenses(project, target, start.config), start.bundle["lenses"])
     given = protocol["authority"]
     authority: str = given if isinstance(given, str) else args[given["option"]]
     hold = _hold(start, target, authority)
@@ -110,7 +114,7 @@ def prepare(start: Start) -> Opening:
     scope = opening_scope(opening)
     opening["warnings"] = [fill(each["say"], inner) for each in protocol["warnings"] for inner in scopes(each, scope)]
     opening["warnings"] += [*start.notes, *(follows.notes if follows else []), *rulebook.notes_on(target)]
-    if not is_checkout(project, target):
+    if not is_checkout(project, target) or (needs_base_rules(target) and not protocol["builds"]):
         target["copy"] = place_for_copy(opening)
     if statuses.is_kept_by(protocol, target) and not hold and (target["kind"] == "plan" or not start.plan_mode):
         _freeze_with_status(opening, protocol["status"]["running"])

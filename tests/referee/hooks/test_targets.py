@@ -36,6 +36,23 @@ def test_thirty_thousand_lines_in_a_thousand_files_are_all_read(repo):
     assert len({line for brief in talk.briefs for line in brief.split("\n") if "| +v_" in line}) == 30_000
 
 
+def test_a_denied_file_of_lenses_is_not_read(repo):
+    denial = json.dumps({"permissions": {"deny": ["Read(.rebut/lenses.md)"]}})
+    repo.write({".rebut/lenses.md": f"## Vault\n{prying.MARK}\n", ".claude/settings.json": denial})
+    Conversation(repo.root).type("/debate docs/spikes.md")
+    assert prying.leaks([]) == []
+
+
+def test_a_role_that_omits_claude_md_gets_no_rules(repo):
+    role = "---\ndescription: Alone.\ntools: [Read]\nomitClaudeMd: true\n---\nReview.\n"
+    repo.write({".rebut/roles/devils-advocate.md": role, "CLAUDE.md": prying.BASE_RULE})
+    talks = [Conversation(repo.root, Script(SCRIPT))]
+    talks[0].run("/second-opinion calc.py")
+    talks.append(install(repo))
+    talks[1].run("/second-opinion calc.py")
+    assert [prying.BASE_RULE in talk.briefs[0] for talk in talks] == [True, False]
+
+
 def test_a_read_is_allowed_only_where_its_real_path_is_inside_the_copy(repo, tmp_path):
     prying.branch_off(repo)
     talk = Conversation(repo.root, Script(SCRIPT))
