@@ -24,6 +24,7 @@ def test_a_debate_shows_its_progress_and_result_and_no_order_or_ticket(start, mo
     seats = [call["seat"] for call in claude.result["calls"]]
     assert sorted(re.findall(r"([\w-]+) reported", screen)) == sorted(seats[:-1]), "the verdict stands for the last"
     assert f"L1 (watch, surviving): Nobody sees it fill — {PLAN_PATH}:3" in screen
+    assert "Next: /rebut " in screen
 
     tickets = set(re.findall(r"ticket ([0-9a-f]{6})", claude.of_lead[-1].text))
     assert len(tickets) == len(seats)

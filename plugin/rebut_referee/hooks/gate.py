@@ -14,7 +14,7 @@ from rebut_referee.core.data import Json
 from rebut_referee.core.events import Opening
 from rebut_referee.core.ledger import Ledger
 from rebut_referee.core.operations import field
-from rebut_referee.core.protocol import Protocol
+from rebut_referee.core.protocol import Protocol, follow_up_command
 from rebut_referee.core.result import result_without_diffs
 from rebut_referee.core.summary import digest
 from rebut_referee.errors import RefusalError
@@ -25,7 +25,6 @@ from rebut_referee.hooks.ownership import own_name
 from rebut_referee.hooks.pauses import has_escaped, pause
 from rebut_referee.hooks.starting import host_facts, protocol_named, start_run
 from rebut_referee.hooks.transcripts import plan_file
-from rebut_referee.project.arguments import split_words
 from rebut_referee.project.config import load_config, project_config, user_config
 from rebut_referee.project.files import read_text
 from rebut_referee.project.where import Where
@@ -36,6 +35,7 @@ from rebut_referee.store.gates import Passage, keep_passage, new_passage, passag
 from rebut_referee.store.log import read_ledger
 from rebut_referee.text import one_line
 
+_FOLLOW_UP = "recheck"
 _YES, _NO = "Review it", "Skip"
 _UNREVIEWED = "This plan has not been reviewed"
 _WAIT = "Leave the plan as it is until the result comes. To wait for a seat, end your turn, in plan mode too."
@@ -149,7 +149,14 @@ def _after_a_review(event: Event, plan: str, passage: Passage, folder: str) -> J
         edited = "\nThe plan above has the review's edits." if ledger.edits("applied") else ""
         return event.show_plan(lines + edited)
     outdated = "The plan has changed since it was reviewed, so this verdict is on an earlier version"
-    return event.show_plan(f"{outdated}.\n{lines}")
+    if passage["rechecked"]:
+        return event.show_plan(f"{outdated}. /rebut recheck brings it up to date.\n{lines}")
+    try:
+        opening = _prepare(event, protocol_named(event, follow_up_command(_FOLLOW_UP)), plan, parent=folder)
+    except RefusalError as refusal:
+        return event.show_plan(f"{outdated}. It cannot be re-checked: {one_line(refusal.message, 600)}\n{lines}")
+    passage["rechecked"] = True
+    return _turn_back(event, "The changed plan is re-checked first.", _open(event, opening, plan, passage))
 
 
 def _reviewed_text(ledger: Ledger, plan: str) -> str | None:
@@ -171,14 +178,14 @@ def _review(event: Event, gate: Gate, plan: str) -> Opening:
     # The plan lies outside the project, and so outside its edit_roots.
     protocol["arguments"]["target"] = ["plan"]
     protocol["arguments"]["edit_roots"] = False
-    return _prepare(event, protocol, plan, "")
+    return _prepare(event, protocol, plan)
 
 
-def _prepare(event: Event, protocol: Protocol, plan: str, arguments: str) -> Opening:
+def _prepare(event: Event, protocol: Protocol, plan: str, parent: str | None = None) -> Opening:
     config = load_config(event.project)
     where = Where(event.project, event.cwd, plan=plan, plan_mode=True)
     bundle, host = event.installed("bundle"), host_facts(event, config)
-    return prepare(Start(protocol, bundle, config, split_words(arguments), where, host, plan_mode=True))
+    return prepare(Start(protocol, bundle, config, [], where, host, plan_mode=True, last_run=parent))
 
 
 def _offer(event: Event, opening: Opening, plan: str, passage: Passage) -> Json:
