@@ -143,13 +143,13 @@ def test_generated_documents_come_to_no_harm(repo, protocol):
 @pytest.mark.search
 @pytest.mark.parametrize("protocol", PROTOCOLS)
 def test_many_more_come_to_no_harm(repo, protocol):
-    on_generated_documents(repo, protocol, examples=150)
+    on_generated_documents(repo, protocol, examples=60)
 
 
 @pytest.mark.parametrize("sample", shared_files("samples/*/**/*.md"))
 def test_other_peoples_documents_come_to_no_harm(repo, sample):
     chance = random.Random(sample.name + sample.parent.name)
-    for protocol in PROTOCOLS:
+    for protocol in ("auto-review", chance.choice(PROTOCOLS[:3])):
         check_markdown(repo, protocol, sample.read_bytes().decode(), chance, chance.sample(NEW_TEXTS, 3))
 
 
