@@ -180,7 +180,7 @@ class _Reader:
         return bool(self._take(pattern))
 
     def _sees(self, pattern: str) -> re.Match[str] | None:
-        return re.compile(pattern).match(self.text, self.position)
+        return re.compile(pattern, re.ASCII).match(self.text, self.position)
 
     def _take(self, pattern: str) -> re.Match[str] | None:
         if found := self._sees(pattern):

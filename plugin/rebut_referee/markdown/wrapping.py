@@ -24,10 +24,10 @@ def wrap_width(text: str) -> int | None:
     lengths, broken = [], []
     for block in _prose(sample):
         for line in block.lines:
-            source = sample[line.start : line.end]
+            source = sample[line.start : line.end].removesuffix(" ")
             if "://" not in source:
                 lengths.append(len(source))
-            if line != block.lines[-1] and len(source) in _WIDTHS and not re.search(r"[.:!?\\]\W*$|  $", source):
+            if line != block.lines[-1] and len(source) in _WIDTHS and not re.search(r"[.:!?\\]\W*$| $", source):
                 broken.append(len(source))
     fitting = [length for length in lengths if length <= max(broken, default=0) + _LONGEST_WORD]
     if len(broken) <= len(lengths) - len(fitting):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from rebut_referee.formats.plain_yaml import YamlError, documents, mapping
 from tests.support.shared import ROOT
 
-SCALARS = st.text(st.sampled_from("ab  -:#'\"[]{},*&é/."), min_size=1, max_size=30)
+SCALARS = st.text(st.sampled_from("ab  -:#'\"[]{},*&é/.\xa0"), min_size=1, max_size=30)
 VALUES = st.recursive(SCALARS, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(SCALARS, inner, max_size=3))
 
 

@@ -15,6 +15,7 @@ UNBROKEN = "This author lets a paragraph run on. " * 4 + "\n\n"
     ("text", "width"),
     [
         (BROKEN, 64),
+        (BROKEN.replace("\n", " \n"), 64),
         (BROKEN.replace("\n", "\r\n") * 2 + UNBROKEN, 64),
         (BROKEN + UNBROKEN * 2, None),
         (BROKEN.replace("process", "process."), None),
