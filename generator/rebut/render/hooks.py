@@ -35,6 +35,7 @@ _HOOKS = (
     ("TeammateIdle", None, "open"),
     ("Stop", None, "open"),
     ("StopFailure", None, "open"),
+    ("SessionEnd", None, "open"),
     ("PreCompact", None, "workspace"),
     ("SessionStart", "compact|resume", "workspace"),
 )

@@ -42,7 +42,7 @@ def as_mapping(value: Value) -> dict[str, Value]:
 
 
 def _unquoted(source: str) -> str:
-    text = re.sub(r"[ \t]*\n\s*", " ", re.sub(r"\\\n\s*", "", source))
+    text = re.sub(r"[ \t]*\n[ \t\n]*", " ", re.sub(r"\\\n[ \t]*", "", source))
     if text[0] == "'":
         return text[1:-1].replace("''", "'")
     if text[0] != '"':

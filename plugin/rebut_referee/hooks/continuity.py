@@ -51,6 +51,13 @@ def on_session_start(event: Event) -> Json:
     return {**orders, **event.tell("\n".join(filter(None, context)))}
 
 
+def on_session_end(_event: Event, run: Run) -> Json:
+    """The conversation may never be resumed, so the target must not go on saying that it is under review."""
+    if run.running:
+        run.landing.restore_status()
+    return {}
+
+
 def _orders(event: Event) -> Json:
     folder = event.session.marker().get("run")
     if not folder:

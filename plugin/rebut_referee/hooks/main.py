@@ -125,6 +125,10 @@ def _from_the_lead(event: Event) -> Callable[[Event, Run], Json] | None:
         from rebut_referee.hooks import turns
 
         return turns.on_stop if event.name == "Stop" else turns.on_prompt
+    if event.name == "SessionEnd":
+        from rebut_referee.hooks import continuity
+
+        return continuity.on_session_end
     return None
 
 

@@ -13,7 +13,9 @@ VALUES = st.recursive(SCALARS, lambda inner: st.lists(inner, max_size=3) | st.di
 def folded(value):
     if isinstance(value, dict):
         return {key: folded(inner) for key, inner in value.items()}
-    return [folded(inner) for inner in value] if isinstance(value, list) else ("null" if value is None else value).split()
+    return (
+        [folded(inner) for inner in value] if isinstance(value, list) else ("null" if value is None else value).split()
+    )
 
 
 @given(st.dictionaries(SCALARS, VALUES, max_size=4), st.sampled_from([True, False, None]), st.sampled_from([20, 200]))
