@@ -17,7 +17,7 @@ _TASK = "Make add() add"
 _TAKE_DIFFS = ("second-opinion", "council")
 _DIFFS = {"working tree": "--diff", "staged": "--staged", "range": "main...work", "another branch": "work"}
 # Git's processes cost more than all the rest of a history, so most histories do without.
-_WITH_GIT, _WITH_A_DIFF = 0.03, 0.3
+_WITH_GIT, _WITH_A_DIFF = 0.01, 0.15
 
 
 def set_stage(protocol, dice, folder, patch):
@@ -87,7 +87,7 @@ class Diff:
         for chance, change in ((0.5, self._add), (0.5, self._delete), (0.3, self._rename), (0.3, self._add_skipped)):
             if dice.random() < chance:
                 change()
-        if dice.random() < 0.1:
+        if dice.random() < 0.2:
             self._publish_a_secret()
         if self.kind == "staged":
             self.repo.git("add", "--all")

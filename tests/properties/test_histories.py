@@ -19,7 +19,7 @@ pytestmark = pytest.mark.search
 FIRST = int(os.environ.get("FIRST_HISTORY", "0"))
 HISTORIES = int(os.environ.get("HISTORIES", "600"))
 # The protocols whose seats raise and settle findings have the most ways to go wrong.
-TURNS = [*COMMANDS, "second-opinion", "second-opinion", "debate"]
+TURNS = [*COMMANDS, *["second-opinion"] * 3, *["battle-test"] * 2, "debate"]
 RARE = [
     "stale",
     "unreviewed",
