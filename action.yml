@@ -82,6 +82,9 @@ runs:
       working-directory: ${{ steps.install.outputs.folder }}/project
       env:
         GH_TOKEN: ${{ inputs.github-token }}
+        GH_ENTERPRISE_TOKEN: ${{ inputs.github-token }}
+        COMMENT: ${{ inputs.comment }}
+        PULL_URL: ${{ github.event.pull_request.html_url }}
         GIT_LFS_SKIP_SMUDGE: "1"
         BASE_SHA: ${{ github.event.pull_request.base.sha }}
         HEAD_SHA: ${{ github.event.pull_request.head.sha }}
@@ -90,6 +93,9 @@ runs:
         git -c credential.helper= -c "credential.helper=$login" \
           fetch --quiet --no-tags "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git" "$BASE_SHA" "$HEAD_SHA"
         git switch --quiet --detach "$BASE_SHA"
+        if [ "$COMMENT" = true ]; then
+          ../bin/rebut comment --pr "$PULL_URL" --read > ../earlier.json
+        fi
 
     - name: Review
       id: review
@@ -108,6 +114,9 @@ runs:
       run: |
         PATH="$FOLDER/bin:$PATH"
         read -ra options <<< "${OPTIONS//$'\n'/ }"
+        if [ -f "$FOLDER/earlier.json" ]; then
+          options+=(--earlier "$FOLDER/earlier.json")
+        fi
         status=0
         rebut run "$PROTOCOL" "$RANGE" --budget "$BUDGET" --deadline "$DEADLINE" --format markdown "${options[@]}" \
           >> "$GITHUB_STEP_SUMMARY" || status=$?
