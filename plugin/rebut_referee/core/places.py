@@ -75,5 +75,7 @@ def _view(step: Step, scope: Scope, target: Target) -> View:
     if step["sees_target"] and "examines" in step:
         quotes = [quote for finding in scope["examined"] for quote in finding["evidence"]]
         return views.around(target, [(quote["path"], quote["line"]) for quote in quotes if "path" in quote])
+    if step["sees_target"]:
+        return views.whole(target)
     as_an_input = target["text"] and any(evaluate(each["value"], scope) == target["text"] for each in step["sees"])
-    return views.whole(target) if step["sees_target"] or as_an_input else ()
+    return views.whole(target) if as_an_input else ()
