@@ -189,12 +189,12 @@ class Oracle:
         if result is self._judged:
             return
         self._judged = result
-        fates = Fates([speech for _, speech in self.heard], "".join(self._texts().values()))
+        finished = {event["task"]: event["value"] for event in self.logged("finished")}
+        fates = Fates(self.heard, finished, "".join(self._texts().values()))
         self._check_findings(result, fates)
         is_stale = "stale" in [reason["kind"] for reason in result["reasons"]]
         promise("no false alarm", self.notes or not is_stale, f"nobody changed the target: {result['reasons']}")
         if result["clear"]:
-            finished = {event["task"]: event["value"] for event in self.logged("finished")}
             self._check_clear(finished, fates)
             self._check_deserved(finished)
 

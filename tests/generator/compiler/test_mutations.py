@@ -77,7 +77,8 @@ def rehearse(library, project, chance):
     assert (0 if stopped else bounds["fewest"]) <= calls <= bounds["most"]
     if not stopped:
         plan_changes(Flow(ledger))
-    ledger.add({"event": "ended", "at": 0, "status": "incomplete" if stopped else "complete", "why": stopped})
+    status = "incomplete" if stopped else "complete"
+    ledger.add({"event": "ended", "at": 0, "status": status, "why": stopped, "changed": [], "final": True})
     assert journal_entries(Flow(ledger))
     assert (result_of(ledger)["outcome"] is None) == bool(stopped)
 
