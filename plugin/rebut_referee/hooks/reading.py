@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import fnmatch
 import os
 import re
 
 from rebut_referee.core.data import Json
 from rebut_referee.core.events import Opening
 from rebut_referee.hooks.event import Event
-from rebut_referee.project.withheld import literal, why_withheld
+from rebut_referee.project.withheld import below, literal, why_withheld
 from rebut_referee.project.worktrees import nearest_checkout
 from rebut_referee.runs.heads import copy_root
 
@@ -44,7 +43,7 @@ def without_withheld(event: Event, opening: Opening) -> Json:
     folder = os.path.realpath(path)
     secrets = [os.path.normpath(os.path.join(project, each)) for each in target["secrets"]]
     tails = [literal(os.path.relpath(each, folder)) for each in secrets if _holds(folder, each)]
-    tails += [tail for pattern in target["denied"] for tail in _below(folder, pattern)]
+    tails += [tail for pattern in target["denied"] for tail in below(folder, pattern)]
     if not tails:
         return {}
     # Grep splits its globs at spaces and commas.
@@ -52,17 +51,6 @@ def without_withheld(event: Event, opening: Opening) -> Json:
     # The last glob that matches a file decides, so none of the seat's own can bring one back.
     globs = " ".join([str(event.input.get("glob") or ""), *dict.fromkeys(exclusions)])
     return event.rewrite({**event.input, "path": folder, "glob": globs.strip()})
-
-
-def _below(folder: str, pattern: str) -> list[str]:
-    """What is left of a pattern from the disk's root once it has passed this folder, where Grep's globs start."""
-    parts = [*pattern.strip("/").split("/"), "**"]
-    positions = {0}
-    for name in folder.lower().strip("/").split("/"):
-        positions |= {at + 1 for at in positions if parts[at] == "**" and at + 1 < len(parts)}
-        passing = {at for at in positions if parts[at] == "**"}
-        positions = passing | {at + 1 for at in positions - passing if fnmatch.fnmatchcase(name, parts[at].lower())}
-    return ["/".join(parts[at:-1]) or "*" for at in sorted(positions)]
 
 
 def _key(event: Event) -> str:

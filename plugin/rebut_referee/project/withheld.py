@@ -73,8 +73,22 @@ def why_withheld(project: str, target: Target, path: str) -> str:
 
 
 def denied_among(absolute_paths: list[str], denied: list[str]) -> set[str]:
-    matched = git.matching([path.lstrip("/") for path in absolute_paths], denied, any_case=True)
+    try:
+        matched = git.matching([path.lstrip("/") for path in absolute_paths], denied, any_case=True)
+    except git.GitMissingError:  # A document needs no git to be reviewed. This way is too slow for a whole repository.
+        return {path for path in absolute_paths if any("*" in below(path, pattern) for pattern in denied)}
     return {f"/{path}" for path in matched}
+
+
+def below(folder: str, pattern: str) -> list[str]:
+    """What is left of a pattern from the disk's root once it has passed this folder. `*` is all that it holds."""
+    parts = [*pattern.strip("/").split("/"), "**"]
+    positions = {0}
+    for name in folder.lower().strip("/").split("/"):
+        positions |= {at + 1 for at in positions if parts[at] == "**" and at + 1 < len(parts)}
+        passing = {at for at in positions if parts[at] == "**"}
+        positions = passing | {at + 1 for at in positions - passing if fnmatch.fnmatchcase(name, parts[at].lower())}
+    return ["/".join(parts[at:-1]) or "*" for at in sorted(positions)]
 
 
 def read_rules(project: str, target: Target) -> list[str]:

@@ -87,6 +87,21 @@ def test_what_a_deny_rule_forbids_is_withheld(repo, home, settings, rule):
     assert (reasons(target), MARK in json.dumps(target)) == ({"vault/db.vault": DENIED}, False)
 
 
+def test_deny_rules_hold_without_git(tmp_path, monkeypatch):
+    plain = Repo(tmp_path / "plain")
+    plain.write({".claude/settings.json": denying("Read(vault/**)"), "docs/a.md": "a\n", "docs/vault/x.md": MARK})
+    monkeypatch.setenv("PATH", plain.path)
+    assert reasons(frozen(plain, "docs")) == {"docs/vault/x.md": DENIED}
+
+
+def test_a_copy_is_no_way_round_an_ask_rule(repo, tmp_path):
+    repo.commit(
+        {"private.txt": "x\n", ".claude/settings.json": json.dumps({"permissions": {"ask": ["Read(private.*)"]}})}
+    )
+    copy = Repo(make_copy(repo.path, frozen(repo, "work"), str(tmp_path / "copy"))).root
+    assert ((copy / "a.py").exists(), (copy / "private.txt").exists()) == (True, False)
+
+
 def test_a_worktree_obeys_the_main_checkouts_deny_rules(repo, tmp_path):
     repo.write({".claude/settings.local.json": denying("Read(/one.txt)", f"Read(/{repo.path}/two.txt)")})
     repo.git("worktree", "add", "-b", "other", str(tmp_path / "linked"))
