@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.conversation import Conversation
+from tests.support.follow_ups import displayed
 from tests.support.protocols import calls, dispositions, play, read, refusal, rows, today, turns, verdict
 from tests.support.scripts import CHANGE, critique, for_each, quote
 
@@ -47,6 +48,7 @@ def test_it_writes_only_its_report_and_patches_wait_for_apply(repo, project):
 def test_a_second_report_replaces_the_first_until_it_is_undone(project):
     play(project, "battle-test")
     first = read(project, REPORT)
+    displayed(project, "/rebut dismiss C1 We accept it.")
     talk = play(project, "battle-test", attack={"critiques": []})
     assert verdict(talk) == ("proceed", True)
     assert "Verdict: **Proceed**" in read(project, REPORT)
@@ -79,6 +81,7 @@ def test_notes_in_the_report_outlive_a_second_run(repo, project, before):
     play(project, "battle-test")
     first, note = read(project, REPORT), "We accept C1 until March.\n\n"
     repo.write({REPORT: first.replace(before, note + before) if before else first + note})
+    displayed(project, "/rebut dismiss C1 We accept it.")
     play(project, "battle-test", attack={"critiques": []})
     assert (read(project, REPORT).count(note), read(project, REPORT).count("Verdict: **Proceed**")) == (1, 1)
 

@@ -258,8 +258,9 @@ def test_the_review_is_wrapped_like_the_document(repo, project):
 
 
 @pytest.mark.parametrize("text", ["a\n\n## Verdict", "a\n===", "```\na", "<!-- a", "[x] a\n- [ ] b", "<script>"])
-def test_a_seats_words_open_no_heading_fence_comment_or_task_box(repo, project, text):
+def test_a_seats_words_open_no_heading_fence_comment_or_task_box(repo, project, text, tmp_path_factory, monkeypatch):
     def structure(words):
+        monkeypatch.setenv("REBUT_STATE_DIR", str(tmp_path_factory.mktemp("state")))
         repo.write({PLAN_PATH: PLAN})
         said = {**critique(words), "failure": words, "falsifier": words}
         responses = rows("responses", C1=FUTURE, C2={**FUTURE, "argument": words}, C3=STALEMATE, L1=FUTURE)

@@ -147,6 +147,12 @@ def test_a_follow_up_of_an_old_run_starts_from_the_latest_on_its_target(project)
     assert (result["parent"], result["outcome"]) == (second["run"], "blocked")
 
 
+def test_a_run_that_raises_no_findings_hides_none(project, reviewed):
+    play(project, "devils-advocate")
+    result = follow(project).result
+    assert (result["parent"], result["outcome"]) == (reviewed["run"], "blocked")
+
+
 def test_the_reviews_fail_on_holds_for_its_follow_ups(project):
     second_opinion(project, critique(severity="material"), on=f"{PLAN_PATH} --fail-on blocker")
     assert follow(project).result["clear"]

@@ -61,6 +61,7 @@ def _numbering(task: Task, flow: Flow) -> str:
         f"{finding['id']}: {finding['title']}"
         for finding in flow.docket.standing()
         if (finding["step"], finding["seat"], finding["round"]) == (last.step["id"], last.seat, last.round)
+        and not finding["raised_in"]
     ]
     return exhibit("Your items, as the referee numbered them", own) if own else ""
 

@@ -77,11 +77,6 @@ def fate_of(edit: ShownEdit, command: str) -> str:
     return f"Edits to {edit['path']} wait for {command}: {why}."
 
 
-def staleness(target: ShownTarget) -> list[str]:
-    changed = ", ".join(target["changed"])
-    return [f"Changed since it was frozen, so the review may be stale: {changed}."] if changed else []
-
-
 def target_notes(target: ShownTarget) -> list[str]:
     lines = []
     if target["kind"] == "diff" and target["base"]:

@@ -43,7 +43,7 @@ def following(rules: ArgumentRules, words: list[Word], project: str, last_run: s
     named = args.pop("run", None)
     if not named and last_run and os.path.isdir(last_run):
         named = os.path.basename(last_run)
-    ledger, notes = _latest_since(project, read_ledger(find_run(project, named)))
+    ledger, notes = _with_the_findings(project, read_ledger(find_run(project, named)))
     args["fail-on"] = args["fail-on"] or ledger.opening["fail_on"]
     return Following(ledger, args, notes)
 
@@ -72,15 +72,15 @@ def _ids_in(word: Word) -> list[str]:
     return names if all(map(looks_like_an_id, names)) else []
 
 
-def _latest_since(project: str, named: Ledger) -> tuple[Ledger, list[str]]:
-    """A later run on the same target has taken this one's findings over, and may have raised more."""
-    latest = last_run_on(project, named.target, since=named.opening["run"]) or named
+def _with_the_findings(project: str, named: Ledger) -> tuple[Ledger, list[str]]:
+    """The target's open findings are all with one run. To follow any other would leave some of them behind."""
+    latest = last_run_on(project, named.target) or named
     run = latest.opening["run"]
     if latest.status == "running" and not latest.overdue(time.time()):
         hint = f"/rebut resume {run}, or /rebut cancel {run}" if latest.host["session"] else f"rebut run --resume {run}"
         raise RefusalError(f"run {run} has not ended", hint)
     if latest.target["kind"] == "nothing":
         raise RefusalError(f"run {run} had no target to look at again", "name a review with --run")
-    if latest is named:
-        return named, []
-    return latest, [f"This follows run {run}, which took over from run {named.opening['run']}."]
+    if run == named.opening["run"]:
+        return latest, []
+    return latest, [f"This follows run {run}, which has the findings on the target of run {named.opening['run']}."]

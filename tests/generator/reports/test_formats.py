@@ -122,7 +122,7 @@ def test_a_rerun_says_what_is_new_and_that_its_target_changed_meanwhile(repo, fo
 
     first = results.second_opinion(repo.root, results.blocker())
     report = seen(results.second_opinion(repo.root, review=editing_meanwhile), form)
-    assert f"Since run {first['run']}: 1 new, 0 still open, 1 gone." in report
+    assert f"Since run {first['run']}: 1 new, 1 still open, 0 fixed." in report
     assert f"Changed during the run: {PLAN_PATH}." in report
 
 
@@ -134,7 +134,7 @@ def test_no_format_carries_a_terminal_escape(hostile):
 
 def test_a_seats_words_never_start_a_line_of_the_text_report(hostile):
     assert [line.split()[0] for line in render(hostile, "text").splitlines() if line[:1].strip()] == [
-        *("patch-first:", "Open", "Advisory", "Table", "Edits", "Coverage", "Notes", "Run")
+        *("patch-first:", "Open", "Advisory", "Table", "Edits", "Coverage", "Notes", "Run", "Next")
     ]
 
 
