@@ -14,6 +14,7 @@ from rebut.render.hooks import hook_settings
 ROOT = Path(__file__).parents[1]
 TARGET = "docs/research/plan.md"
 Json = dict[str, Any]
+_ORDER = re.compile(r"^CALL (Agent|SendMessage) (.*)$", re.MULTILINE)
 
 
 def sentence(number: int) -> str:
@@ -97,20 +98,25 @@ def debate_events(folder: Path, size: int, findings: int) -> dict[str, Command]:
         reply = json.loads(events[label].run() or "{}")
         return str(reply.get("hookSpecificOutput", {}).get("additionalContext", ""))
 
-    def sit(seat: str, order: str, report: Json) -> str:
-        call = {"tool_name": "Agent", "tool_use_id": seat, "tool_input": json.loads(order)}
-        fire(f"brief the {seat}", "PreToolUse", **call)
-        fire(f"launch the {seat}", "PostToolUse", **call, tool_response={"agentId": seat})
+    def sit(seat: str, orders: str, report: Json, step: str = "") -> str:
+        """`step` names a later step, for which the seat is resumed."""
+        tool, arguments = next(order for order in _ORDER.findall(orders) if seat in order[1])
+        who = f"the {seat} for {step}" if step else f"the {seat}"
+        call = {"tool_name": tool, "tool_use_id": seat + step, "tool_input": json.loads(arguments)}
+        fire(f"brief {who}", "PreToolUse", **call)
+        fire(f"launch {who}", "PostToolUse", **call, tool_response={"agentId": seat, "success": True})
         inside = {"agent_id": seat, "agent_type": "seat"}
-        fire(f"guard the {seat}", "PreToolUse", **inside, tool_name="Read", tool_input={"file_path": TARGET})
-        fire(f"check the {seat}'s report", "SubagentStop", **inside, last_assistant_message=json.dumps(report))
-        return fire(f"go on after the {seat}", "UserPromptSubmit", prompt="<task-notification>")
+        fire(f"guard {who}", "PreToolUse", **inside, tool_name="Read", tool_input={"file_path": TARGET})
+        fire(f"check the report of {who}", "SubagentStop", **inside, last_assistant_message=json.dumps(report))
+        return fire(f"go on after {who}", "UserPromptSubmit", prompt="<task-notification>")
 
-    opened = fire("open", "UserPromptExpansion", command_name="rebut:debate", command_args=f"{TARGET} | security")
-    adversary, lens = re.findall(r"^CALL Agent (.*)$", opened, re.MULTILINE)
-    sit("lens", lens, {"critiques": []})
-    (defender,) = re.findall(r"^CALL Agent (.*)$", sit("adversary", adversary, {"critiques": raised}), re.MULTILINE)
-    result = sit("defender", defender, {"responses": [_response(index, each) for index, each in enumerate(raised)]})
+    responses = [_response(index, each) for index, each in enumerate(raised)]
+    checks = [{"id": each["id"], "holds": True, "reason": "It mends it."} for each in responses if "patch" in each]
+    orders = fire("open", "UserPromptExpansion", command_name="rebut:debate", command_args=f"{TARGET} | security")
+    sit("lens", orders, {"critiques": []})
+    orders = sit("adversary", orders, {"critiques": raised})
+    orders = sit("defender", orders, {"responses": responses})
+    result = sit("adversary", orders, {"checks": checks}, "check-patches")
     if "Edited " + TARGET not in result:
         raise RuntimeError(f"the staged debate did not end with its edits: {result}")
     return events
