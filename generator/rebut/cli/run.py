@@ -10,11 +10,11 @@ from rebut.headless.starting import Terms, run_again, run_anew
 from rebut.projects import current_project
 from rebut.reports.formats import FORMATS, render
 from rebut_referee.core.clearance import UNFINISHED, exit_status
-from rebut_referee.core.data import SEAT_NAME
 from rebut_referee.core.ledger import Ledger
 from rebut_referee.core.result import result_of
 from rebut_referee.core.tasks import EVERY_SEAT
 from rebut_referee.errors import EmptyTargetError, RefusalError
+from rebut_referee.vendors.choosing import read_seats
 
 _SECONDS = {"s": 1, "m": 60, "h": 3600}
 
@@ -26,7 +26,7 @@ _SECONDS = {"s": 1, "m": 60, "h": 3600}
 @click.option("--deadline", metavar="TIME", help="Stop after this long: 90s, 20m, 1h. By default, the protocol's own.")
 @click.option("--budget", metavar="USD", type=float, help="Stop when the Claude Code seats have spent this much.")
 @click.option("--seat-command", metavar="CMD", help="Run every seat on this shell command: brief in, report out.")
-@click.option("--seat", "seats", metavar="SEAT=CMD", multiple=True, help="Run one seat on this shell command.")
+@click.option("--seat", "seats", metavar="SEAT=CMD", multiple=True, help="Run one seat on codex, gemini or a command.")
 @click.option(
     "--earlier",
     metavar="FILE",
@@ -81,14 +81,9 @@ def _run(words: tuple[str, ...], resume: bool, terms: Terms, progress: Progress)
 
 
 def _commands(for_all: str | None, seats: tuple[str, ...]) -> dict[str, str]:
-    commands = {} if for_all is None else {EVERY_SEAT: for_all}
-    for seat in seats:
-        name, equals, line = seat.partition("=")
-        if not equals or not re.fullmatch(SEAT_NAME, name):
-            raise RefusalError("--seat takes SEAT=CMD", "for all seats, give --seat-command CMD")
-        if name in commands:
-            raise RefusalError(f"--seat {name} is given twice")
-        commands[name] = line
+    commands = read_seats(list(seats))
+    if for_all is not None:
+        commands[EVERY_SEAT] = for_all
     if not all(line.strip() for line in commands.values()):
         raise RefusalError("a seat's command is empty")
     return commands

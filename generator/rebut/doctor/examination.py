@@ -8,20 +8,21 @@ from rebut.doctor.configuration import check_configuration
 from rebut.doctor.firing import fire_hooks
 from rebut.doctor.installs import Install, check_installs, find_installs
 from rebut.doctor.notes import Note, problem
-from rebut.doctor.programs import check_claude_code, check_python
+from rebut.doctor.programs import check_claude_code, check_python, check_vendors
 from rebut.doctor.shadows import check_shadows
 from rebut.doctor.staleness import check_files
 from rebut.install.site import Site, user_site
 from rebut.layout import Layout
 from rebut.render.bundle import render_bundle
 from rebut_referee.errors import RefusalError
-from rebut_referee.project.config import load_config
+from rebut_referee.project.config import project_config
 
 
 def examine(project: Path) -> Iterator[Note]:
     sites = _sites(project)
     yield check_claude_code()
     yield (python := check_python())
+    yield from check_vendors()
     yield from check_configuration(sites, project)
     installs = find_installs(sites, project)
     yield from check_installs(installs)
@@ -29,7 +30,7 @@ def examine(project: Path) -> Iterator[Note]:
     shipped, own = load_library(None), None
     try:
         own = load_library(project)
-        load_config(str(project))
+        project_config(str(project))
     except RefusalError as refusal:
         yield problem(str(refusal), f"mend it in {project / '.rebut'}")
     if own and installs and installs[0].layout is not Layout.PROJECT and _differ(own, shipped):

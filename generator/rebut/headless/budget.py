@@ -4,9 +4,11 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from rebut.headless.speakers import HaltError
-
 _CRUMB = 1e-6
+
+
+class HaltError(Exception):
+    """No seat can go on until the user acts. The run ends incomplete, and can be resumed."""
 
 
 class Budget:

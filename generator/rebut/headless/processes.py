@@ -1,15 +1,16 @@
 """Run a seat's program: its output is bounded, and nothing that it started outlives it."""
 
 import asyncio
+import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from subprocess import PIPE
-from typing import NamedTuple, cast
+from typing import cast
 
 import psutil
 
 from rebut.headless.families import family_of, guarded, kill
-from rebut_referee.text import one_line
+from rebut_referee.speakers import Exit, failure_of
 
 STDOUT_BYTES = 4_000_000
 STDERR_BYTES = 50_000_000
@@ -17,15 +18,9 @@ _STDERR_KEPT = 2000
 _GRACE_SECONDS = 1
 
 
-class Exit(NamedTuple):
-    stdout: str
-    last_words: str
-    """The last line of its standard error, which may hold secrets: for the terminal, never for the log."""
-    failure: str
-    """Empty if all went well."""
-
-
-async def run_process(arguments: Sequence[str], stdin: str, cwd: str, env: Mapping[str, str] | None = None) -> Exit:
+async def run_process(arguments: Sequence[str], stdin: str, cwd: str, env: Mapping[str, str]) -> Exit:
+    """`env` is added to our own environment."""
+    env = {**os.environ, **env}
     # In a session of its own, Ctrl-C reaches only us, and its orphans can still be found.
     transport, output = await asyncio.get_running_loop().subprocess_exec(
         _Output, *arguments, stdin=PIPE, stdout=PIPE, stderr=PIPE, cwd=cwd, env=env, start_new_session=True
@@ -38,9 +33,8 @@ async def run_process(arguments: Sequence[str], stdin: str, cwd: str, env: Mappi
             await output.over.wait()
     finally:
         await _stop_all(transport, output)
-    complaints = output.stderr.decode("utf-8", "replace").strip().splitlines() or [""]
-    failure = output.flood or _failure(transport.get_returncode())
-    return Exit(output.stdout.decode("utf-8", "replace"), one_line(complaints[-1], 200), failure)
+    failure = output.flood or failure_of(transport.get_returncode())
+    return Exit(output.stdout.decode("utf-8", "replace"), output.stderr.decode("utf-8", "replace"), failure)
 
 
 class _Output(asyncio.SubprocessProtocol):
@@ -84,9 +78,3 @@ async def _stop_all(transport: asyncio.SubprocessTransport, output: _Output) -> 
 async def _closing(output: _Output) -> None:
     with suppress(asyncio.TimeoutError):
         await asyncio.wait_for(output.closed.wait(), _GRACE_SECONDS)
-
-
-def _failure(status: int | None) -> str:
-    if not status:
-        return ""
-    return f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"

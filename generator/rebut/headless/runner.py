@@ -2,24 +2,28 @@
 
 import asyncio
 import signal
+from contextlib import suppress
 
-from rebut.headless.budget import Budget
+from rebut.headless.budget import Budget, HaltError
 from rebut.headless.progress import Progress
-from rebut.headless.seating import Seating
-from rebut.headless.speakers import HaltError, SeatDiedError, SeatForgottenError, Speaker
-from rebut_referee.core.events import Event
-from rebut_referee.core.progress import DONE
-from rebut_referee.core.reports import repair_request
+from rebut.headless.seating import Seating, with_memory
+from rebut_referee.core.ledger import Ledger
 from rebut_referee.core.tasks import Task
 from rebut_referee.runs.advance import advance, end
+from rebut_referee.runs.attending import Attendant
 from rebut_referee.runs.run import Run
-from rebut_referee.runs.submitting import submit
+from rebut_referee.runs.stopping import cause_of, stop
+from rebut_referee.store.log import read_ledger
 
 _TICK_SECONDS = 0.5
 
 
-def drive(folder: str, seating: Seating, budget: Budget, progress: Progress) -> None:
-    asyncio.run(_Runner(folder, seating, budget, progress).to_the_end())
+def drive(folder: str, seating: Seating, budget: Budget, progress: Progress) -> Ledger:
+    try:
+        asyncio.run(_Runner(folder, seating, budget, progress).to_the_end())
+    except OSError as error:
+        return stop(folder, error, cause_of(error))
+    return read_ledger(folder)
 
 
 class _Runner:
@@ -27,7 +31,7 @@ class _Runner:
 
     def __init__(self, folder: str, seating: Seating, budget: Budget, progress: Progress) -> None:
         self._folder, self._seating, self._budget, self._progress = folder, seating, budget, progress
-        self._working: dict[asyncio.Task[None], tuple[Task, Speaker]] = {}
+        self._working: dict[asyncio.Task[None], Attendant] = {}
         self._halt = ""
 
     async def to_the_end(self) -> None:
@@ -55,53 +59,33 @@ class _Runner:
             if why := self._halt or (run.due() and self._budget.objection):
                 end(run, "incomplete", why)
             for task in run.due():
-                speaker = self._seating.speaker(run, task, self._budget)
-                run.record({"event": "launched", "task": task.key, "call": speaker.call})
-                self._progress.event(task, "resumed" if speaker.call.get("resumed") else "started")
-                self._working[asyncio.create_task(self._attend(task, speaker))] = task, speaker
+                self._start(run, with_memory(task, run.flow))
             return run.running
+
+    def _start(self, run: Run, task: Task) -> None:
+        attendant = Attendant(run, task, self._seating.speaker(run, task, self._budget), self._progress.event)
+        self._working[asyncio.create_task(self._attend(attendant))] = attendant
 
     async def _wait(self) -> None:
         """Until a seat is done, or it is time to look again at the signals, the deadline and the log."""
-        self._progress.waiting([task.seat for task, _ in self._working.values()], self._budget.spent)
+        self._progress.waiting([each.task.seat for each in self._working.values()], self._budget.spent)
         done, _ = await asyncio.wait(self._working, timeout=_TICK_SECONDS, return_when=asyncio.FIRST_COMPLETED)
         for job in done:
             job.result()
             del self._working[job]
 
-    async def _attend(self, task: Task, speaker: Speaker) -> None:
+    async def _attend(self, attendant: Attendant) -> None:
         try:
-            reply = await speaker.report()
-            while faults := self._submit(task, speaker, reply):
-                reply = await speaker.mend(repair_request(faults))
-        except SeatDiedError as death:
-            self._record({"event": "died", "task": task.key, "usage": speaker.usage, "why": death.why})
-            self._progress.event(task, ": ".join(filter(None, ["failed", death.why, death.detail])))
-        except SeatForgottenError:
-            self._record({"event": "interrupted", "task": task.key, "usage": speaker.usage})
-            self._progress.event(task, "could not be resumed")
+            await attendant.attend()
         except HaltError as halt:
-            self._record({"event": "interrupted", "task": task.key, "usage": speaker.usage})
+            with Run(self._folder) as run:
+                run.record({"event": "interrupted", "task": attendant.task.key, "usage": attendant.speaker.usage})
             self._halt = str(halt)
-
-    def _submit(self, task: Task, speaker: Speaker, reply: str) -> list[str]:
-        with Run(self._folder) as run:
-            now = task._replace(progress=run.ledger.progress(task.key))
-            faults = submit(run, now, reply, speaker.usage)
-        if faults:
-            self._progress.event(task, f"was sent back: {faults[0]}")
-        elif now.progress.finished:
-            self._progress.event(task, "reported" if now.progress.state == DONE else f"is missing: {now.progress.why}")
-        return faults
-
-    def _record(self, event: Event) -> None:
-        with Run(self._folder) as run:
-            run.record(event)
 
     async def _stop_seats(self) -> None:
         for job in self._working:
             job.cancel()
         await asyncio.gather(*self._working, return_exceptions=True)
-        with Run(self._folder) as run:
-            for task, speaker in self._working.values():
-                run.record({"event": "measured", "of": task.key, "usage": speaker.usage})
+        with suppress(OSError), Run(self._folder) as run:  # A full disk may be why they were stopped.
+            for attendant in self._working.values():
+                run.record({"event": "measured", "of": attendant.task.key, "usage": attendant.speaker.usage})

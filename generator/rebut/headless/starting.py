@@ -21,6 +21,7 @@ from rebut_referee.core.flow import Flow
 from rebut_referee.core.ledger import Ledger
 from rebut_referee.core.protocol import Protocol, every_step, is_follow_up, shell_command
 from rebut_referee.core.tasks import EVERY_SEAT
+from rebut_referee.core.vendors import is_vendor
 from rebut_referee.errors import RefusalError
 from rebut_referee.locks import try_lock
 from rebut_referee.project.config import load_config
@@ -31,6 +32,7 @@ from rebut_referee.runs.opening import Start, announcement, argument_rules, open
 from rebut_referee.runs.run import Run
 from rebut_referee.store.folders import find_run
 from rebut_referee.store.log import read_ledger
+from rebut_referee.vendors.choosing import choose_vendors
 
 _OWN_OPTIONS = ["--apply", "--budget", "--deadline", "--earlier", "--format", "--resume", "--seat", "--seat-command"]
 
@@ -43,9 +45,11 @@ class Terms(NamedTuple):
     earlier: Path | None = None
     """A file of findings that were posted before."""
 
-    @property
-    def logged(self) -> Host:
-        return shell_host(list(self.commands), self.budget)
+    def host(self, protocol: Protocol, stood: Host | None = None) -> Host:
+        """A stopped run keeps its vendors, but for the seats that are named again."""
+        host = shell_host([name for name, choice in self.commands.items() if not is_vendor(choice)], self.budget)
+        host["vendors"] = choose_vendors(protocol, self.commands, stood["vendors"] if stood else None)
+        return host
 
 
 def run_anew(project: str, name: str, arguments: Sequence[str], terms: Terms, progress: Progress) -> Ledger:
@@ -66,18 +70,17 @@ def run_anew(project: str, name: str, arguments: Sequence[str], terms: Terms, pr
     _check_is_a_review(protocol)
     where = where._replace(installed=lambda: installed_digests(library))
     hold = "" if terms.apply else "it was run without --apply"
-    start = Start(protocol, shared_data(library), load_config(project), words, where, terms.logged, hold)
+    start = Start(protocol, shared_data(library), load_config(project), words, where, terms.host(protocol), hold)
     opening = _prepare(
         start._replace(deadline=terms.deadline, notes=tuple(notes), posted=partial(posted_on, terms.earlier))
     )
     if not is_follow_up(protocol) and opening["target"]["rules_from"] not in (None, commit):
         raise RefusalError("the base changed while its rules were being read", "try again")
-    seating = Seating(opening, library.roles, terms.commands)
+    seating = Seating(opening, library.roles, terms.commands, opening["host"])
     folder = open_run(opening)
     with _sole_runner(folder):
         progress.say(announcement(opening))
-        drive(folder, seating, Budget(terms.budget, 0), progress)
-    return read_ledger(folder)
+        return drive(folder, seating, Budget(terms.budget, 0), progress)
 
 
 def run_again(project: str, run_id: str | None, terms: Terms, progress: Progress) -> Ledger:
@@ -90,12 +93,12 @@ def run_again(project: str, run_id: str | None, terms: Terms, progress: Progress
         if (budget := Budget(terms.budget, spent)).objection:
             raise RefusalError(budget.objection, f"give a --budget above the ${spent:g} that the run has cost")
         library, _ = governing_library(project, ledger.target["rules_from"], ledger.protocol["commands"][0])
-        seating = Seating(ledger.opening, library.roles, terms.commands)
+        host = terms.host(ledger.protocol, ledger.host)
+        seating = Seating(ledger.opening, library.roles, terms.commands, host)
         with Run(folder) as run:
-            advance.resume(run, agents_live=True, host=terms.logged)
+            advance.resume(run, agents_live=True, host=host)
         progress.say(f"Resuming {ledger.protocol['name']} of {ledger.target['label']}.")
-        drive(folder, seating, budget, progress)
-    return read_ledger(folder)
+        return drive(folder, seating, budget, progress)
 
 
 def _check_is_a_review(protocol: Protocol) -> None:

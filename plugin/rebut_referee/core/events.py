@@ -26,6 +26,8 @@ class Host(TypedDict):
     teams: bool
     programs: list[str]
     """The seats that were given commands, but never the commands: a log must not hold a secret, or choose what runs."""
+    vendors: dict[str, str]
+    """The seats that the user gave to another vendor, as in {"critic-2": "codex"}."""
     budget: float | None
 
 
@@ -124,6 +126,7 @@ class Launch(TypedDict):
     agent: NotRequired[str | None]
     teammate: NotRequired[str | None]
     program: NotRequired[str]
+    vendor: NotRequired[str]
     model: NotRequired[str | None]
     resumed: NotRequired[bool]
 
@@ -192,6 +195,14 @@ class Interrupted(_TaskEvent):
 
     event: Literal["interrupted"]
     agent: NotRequired[str | None]
+    refused_model: NotRequired[str]
+    """The API would not serve it, so no seat asks for it again."""
+
+
+class Exhausted(_TaskEvent):
+    """An agent used all its turns before it reported, and is to be asked for what it has."""
+
+    event: Literal["exhausted"]
 
 
 class Measured(_Event):
@@ -265,7 +276,7 @@ class Edited(_Event):
     files: dict[str, Fate]
 
 
-TaskEvent = Union[Claimed, Released, Launched, Returned, Finished, Missed, Died, Interrupted]
+TaskEvent = Union[Claimed, Released, Launched, Returned, Finished, Missed, Died, Interrupted, Exhausted]
 RunEvent = Union[Measured, Said, Noted, Dismissed, Marked, Resumed, Ended]
 EditEvent = Union[Planned, Writing, Edited]
 Event = Union[TaskEvent, RunEvent, EditEvent]
@@ -287,4 +298,12 @@ def new_parent(run: str, findings: list[Finding]) -> Parent:
 
 
 def shell_host(programs: list[str], budget: float | None) -> Host:
-    return {"session": None, "since": 0, "agent_prefix": "", "teams": False, "programs": programs, "budget": budget}
+    return {
+        "session": None,
+        "since": 0,
+        "agent_prefix": "",
+        "teams": False,
+        "programs": programs,
+        "vendors": {},
+        "budget": budget,
+    }

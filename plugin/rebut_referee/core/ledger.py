@@ -23,6 +23,7 @@ class Ledger:
         self.heard: set[str] = set()
         self.journalled: set[str] = set()
         self.unreachable: set[str] = set()
+        self.refused_models: set[str] = set()
         self.notes: list[str] = []
         self.dismissed: dict[str, str | None] = {}
         self.changes: list[Edit] | None = None
@@ -83,6 +84,8 @@ class Ledger:
             return
         if event["event"] == "died" or event["event"] == "interrupted":
             self.unreachable.update(filter(None, [progress.agent, event.get("agent")]))
+        if event["event"] == "interrupted" and "refused_model" in event:
+            self.refused_models.add(event["refused_model"])
         if event["event"] in ("launched", "finished"):
             self.reminders = 0
         progress.add(event)
@@ -115,6 +118,7 @@ class Ledger:
         self.ending, self.paused, self.reminders, self.told = None, False, 0, set()
         self.clock_started, self.host = event["at"], event["host"]
         self.unreachable.update(event["unreachable"])
+        self.refused_models.clear()
         for task, findings in event["again"].items():
             self.progress(task).reopen(findings)
 

@@ -19,6 +19,7 @@ class Call:
         self.agent: str | None = None
         self.teammate: str | None = None
         self.program: str | None = None
+        self.vendor: str | None = None
         self.model: str | None = None
         self.resumed = False
         self.repairs = 0
@@ -31,6 +32,7 @@ class Call:
         self.agent = launch.get("agent") or self.agent
         self.teammate = launch.get("teammate") or self.teammate
         self.program = launch.get("program") or self.program
+        self.vendor = launch.get("vendor") or self.vendor
         self.model = launch.get("model") or self.model
         self.resumed = launch.get("resumed") or self.resumed
 
@@ -38,7 +40,7 @@ class Call:
         self.tokens = usage.get("tokens", self.tokens)
         self.cost = usage.get("cost", self.cost)
         self.model = usage.get("model") or self.model
-        self.compacted = usage.get("compacted") or self.compacted
+        self.compacted = usage.get("compacted", self.compacted)
 
 
 class Progress:
@@ -51,6 +53,10 @@ class Progress:
         self.calls: list[Call] = []
         self.draft: Json = {}
         """What was sound in the replies so far. It outlives its agent, so that no finding is lost."""
+        self.faults: list[str] = []
+        """Why the latest reply went back."""
+        self.exhausted: Call | None = None
+        """The call that used all its turns, while its agent is asked for what it has."""
         self.value: Json = {}
         self.why = ""
 
@@ -87,7 +93,11 @@ class Progress:
             self._launch(event)
         elif event["event"] == "returned":
             self.repairs += 1
-            self.draft = event["draft"]
+            self.draft, self.faults = event["draft"], event["faults"]
+        elif event["event"] == "exhausted":
+            self._close_call(event, "died")
+            self._start_again()
+            self.exhausted = self.calls[-1]
         elif event["event"] == "finished":
             self._close_call(event, "reported")
             self.state, self.value = DONE, event["value"]
@@ -110,6 +120,7 @@ class Progress:
     def _launch(self, event: Launched) -> None:
         if self.state != LAUNCHED:
             self.calls.append(Call(event["at"]))
+            self.calls[-1].compacted = bool(self.exhausted and self.exhausted.compacted)
         self.calls[-1].identify(event["call"])
         self.state, self.why = LAUNCHED, ""
 
@@ -125,4 +136,5 @@ class Progress:
 
     def _start_again(self) -> None:
         self.state, self.claim, self.repairs = WAITING, None, 0
+        self.exhausted = None
         self.attempt += 1

@@ -157,6 +157,7 @@ class ShownCall(TypedDict):
     state: str
     model: str | None
     program: str | None
+    vendor: str | None
     tokens: int | None
     cost: float | None
     repairs: int
@@ -168,6 +169,7 @@ class ShownCall(TypedDict):
 class ShownSeat(TypedDict):
     seat: str
     role: str | None
+    vendor: str | None
     ran_on: list[str]
     calls: int
     tokens: float | None

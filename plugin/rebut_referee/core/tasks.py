@@ -26,6 +26,7 @@ class Executor(Enum):
     TEAMMATE = "a teammate"
     CLAUDE = "claude -p"
     PROGRAM = "a program"
+    VENDOR = "another vendor's program"
 
 
 class Task(NamedTuple):
@@ -83,11 +84,23 @@ class Task(NamedTuple):
 
     def agent_to_resume(self, unreachable: set[str]) -> str | None:
         agent = None
-        if self.earlier:
+        if self.progress.exhausted:
+            agent = self.progress.exhausted.agent
+        elif self.earlier:
             agent = self.earlier[-1].progress.agent
         elif "adopt" in self.step:
             agent = evaluate(self.step["adopt"]["agent"], self.scope)
         return agent if isinstance(agent, str) and agent not in unreachable else None
+
+
+def choice_for(aliases: tuple[str, ...], host: Host) -> str:
+    """The vendor that the user gave the seat to, or "". The most exact name wins, even if it has a command."""
+    for alias in aliases:
+        if alias in host["programs"]:
+            break
+        if alias in host["vendors"]:
+            return host["vendors"][alias]
+    return ""
 
 
 def executor_of(kind: StepKind, aliases: tuple[str, ...], host: Host) -> Executor:
@@ -95,6 +108,8 @@ def executor_of(kind: StepKind, aliases: tuple[str, ...], host: Host) -> Executo
         return Executor.REFEREE
     if host["session"] and kind != "seat":
         return Executor.CONVERSATION
+    if choice_for(aliases, host):
+        return Executor.VENDOR
     if any(alias in host["programs"] for alias in aliases):
         return Executor.PROGRAM
     if not host["session"]:

@@ -50,6 +50,7 @@ def _call(task: Task, call: Call, opened: float) -> ShownCall:
         "state": call.state,
         "model": call.model,
         "program": call.program,
+        "vendor": call.vendor,
         "tokens": call.tokens,
         "cost": call.cost,
         "repairs": call.repairs,
@@ -65,11 +66,16 @@ def _seat(calls: list[ShownCall]) -> ShownSeat:
     return {
         "seat": calls[0]["seat"],
         "role": calls[0]["role"],
-        "ran_on": list(dict.fromkeys(filter(None, (call["program"] or call["model"] for call in answered)))),
+        "vendor": calls[-1]["vendor"],
+        "ran_on": list(dict.fromkeys(filter(None, map(_ran_on, answered)))),
         "calls": len(calls),
         "tokens": _total([call["tokens"] for call in calls]),
         "cost": _total([call["cost"] for call in calls]),
     }
+
+
+def _ran_on(call: ShownCall) -> str:
+    return call["program"] or " ".join(filter(None, [call["vendor"], call["model"]]))
 
 
 def _total(amounts: list[float | None]) -> float | None:

@@ -5,18 +5,19 @@ from __future__ import annotations
 import json
 import re
 
-from rebut_referee.core.briefs import brief
 from rebut_referee.core.checks import proving
 from rebut_referee.core.data import Json
 from rebut_referee.core.expressions import evaluate
 from rebut_referee.core.progress import WAITING
-from rebut_referee.core.tasks import Task
+from rebut_referee.core.tasks import Executor, Task
 from rebut_referee.hooks.answers import show_inputs, take_answer
 from rebut_referee.hooks.event import Event
 from rebut_referee.hooks.orders import call_for, order
 from rebut_referee.hooks.pauses import has_escaped, pause
 from rebut_referee.hooks.transcripts import TICKET
+from rebut_referee.hooks.vendor_calls import vendor_call
 from rebut_referee.runs.run import Run
+from rebut_referee.runs.setbacks import first_message
 
 _CHECK_TIMEOUT_MS = 600_000
 
@@ -29,6 +30,8 @@ def before_call(event: Event, run: Run) -> Json:
         return {}
     if re.search(r"(?:\A|[;&|\n])[ \t]{0,20}rebut-answer\b", command):
         return take_answer(event, run, command)
+    if re.match(r"\s*rebut-seat\b", command):
+        return _seat_call(event, run)
     return _shell_call(event, run) if re.match(r"\s*rebut-(?:check|read)\b", command) else {}
 
 
@@ -55,7 +58,10 @@ def _seat_call(event: Event, run: Run) -> Json:
     tool, call = call_for(run, task, f"ticket {task.ticket}")
     if tool != event.tool:
         return event.deny(f"That ticket is for another tool:\n{order(tool, call)}")
-    _, call = call_for(run, task, brief(task, run.flow, resumed=tool == "SendMessage"))
+    if task.executor is Executor.VENDOR:
+        run.record({"event": "claimed", "task": task.key, "call": event.call})
+        return event.rewrite(vendor_call(event, run, task))
+    _, call = call_for(run, task, first_message(run, task, resumed=tool == "SendMessage"))
     if tool == "Agent" and (model := run.model_for(task)):
         call["model"] = model
     if task.progress.state == WAITING:
@@ -78,7 +84,8 @@ def _is_ours(event: Event, run: Run) -> bool:
     text = str(event.input.get("prompt") or event.input.get("message"))
     tickets = re.findall(TICKET, json.dumps(event.input))
     return (
-        str(event.input.get("subagent_type")).startswith(("rebut:", "rebut-"))
+        event.tool == "Bash"
+        or str(event.input.get("subagent_type")).startswith(("rebut:", "rebut-"))
         or event.input.get("to") in [*seats, "*"]
         or "[rebut] brief" in text
         or bool(re.fullmatch(TICKET, text.strip()))

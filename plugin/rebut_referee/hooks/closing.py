@@ -12,7 +12,7 @@ from rebut_referee.core.progress import LAUNCHED
 from rebut_referee.core.records import Result
 from rebut_referee.core.result import result_without_diffs
 from rebut_referee.core.summary import ROOM, digest, summary
-from rebut_referee.core.tasks import Task
+from rebut_referee.core.tasks import Executor, Task
 from rebut_referee.core.templates import fill
 from rebut_referee.core.verdict import final_verdict
 from rebut_referee.hooks.event import Event
@@ -64,9 +64,10 @@ def dismissal_orders(run: Run) -> list[str]:
     calls = [call for task in run.flow.tasks for call in task.progress.calls]
     since = run.ledger.host["since"]
     agents = [call.agent or call.teammate for call in calls if call.teammate and call.started >= since]
-    agents += [
-        task.progress.agent for task in run.flow.unfinished if task.progress.state == LAUNCHED and task.progress.agent
-    ]
+    for task in run.flow.unfinished:
+        # Another vendor's seat stops by itself.
+        if task.progress.state == LAUNCHED and task.progress.agent and task.executor is not Executor.VENDOR:
+            agents.append(task.progress.agent)
     return with_loading_hint([order("TaskStop", {"task_id": agent}) for agent in dict.fromkeys(agents)])
 
 

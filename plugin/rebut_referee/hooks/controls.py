@@ -66,6 +66,7 @@ def _resume(event: Event, run: Run) -> Json:
         raise RefusalError("another run is open in this conversation", "/rebut cancel ends it")
     same = run.ledger.host["session"] == event.session.identity
     host = host_facts(event, load_config(event.project))
+    host["vendors"] = run.ledger.host["vendors"]
     if same:
         host["since"] = run.ledger.host["since"]
     # A seat may still be at work here; the next Stop tells.

@@ -6,9 +6,10 @@ from rebut_referee.core.checks import check_result
 from rebut_referee.core.data import Json
 from rebut_referee.core.events import Launch
 from rebut_referee.core.progress import LAUNCHED
-from rebut_referee.core.tasks import Task
+from rebut_referee.core.tasks import Executor, Task
 from rebut_referee.hooks.directing import next_orders
 from rebut_referee.hooks.event import Event
+from rebut_referee.hooks.losses import record_silence
 from rebut_referee.hooks.pauses import pause
 from rebut_referee.hooks.transcripts import tail
 from rebut_referee.hooks.turns import hear_user
@@ -22,6 +23,8 @@ def after_call(event: Event, run: Run) -> Json:
     if event.tool == "AskUserQuestion":
         return hear_user(event, run) or {}
     task = _claimant(event, run)
+    if task and task.executor is Executor.VENDOR:
+        return next_orders(event, run)  # The call logs its own launch and its end.
     if task and task.kind == "seat":
         _launched(event, run, task)
     elif task and task.kind == "check":
@@ -59,7 +62,7 @@ def _launched(event: Event, run: Run, task: Task) -> None:
     call: Launch = {"agent": agent, "model": model, "teammate": teammate, "resumed": bool(resumed)}
     run.record({"event": "launched", "task": task.key, "call": call})
     if task.progress.state == LAUNCHED and (response.get("status") == "completed" or "inlineHandback" in response):
-        run.record({"event": "died", "task": task.key, "why": "it ended without a report"})
+        record_silence(event, run, task, "it ended without a report")
 
 
 def _checked(event: Event, run: Run, task: Task) -> None:

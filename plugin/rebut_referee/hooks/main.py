@@ -140,5 +140,6 @@ def _from_an_agent(event: Event) -> Callable[[Event, Run], Json] | None:
         "SubagentStop": seats.on_stop,
         "StopFailure": seats.on_death,
         "TeammateIdle": seats.on_idle,
+        "SessionStart": seats.on_compaction,
     }
     return handlers.get(event.name)

@@ -28,6 +28,8 @@ def asked(run: Run) -> Task | None:
 
 def call_for(run: Run, task: Task, message: str) -> tuple[str, Json]:
     """The tool and input that put `message` to a task's seat."""
+    if task.executor is Executor.VENDOR:
+        return "Bash", {"command": f"rebut-seat ticket {task.ticket}"}
     if agent := task.agent_to_resume(run.ledger.unreachable):
         about = f"{run.ledger.protocol['name']}: {task.step['id']}"
         return "SendMessage", {"to": agent, "message": message, "summary": about}

@@ -5,14 +5,14 @@ from __future__ import annotations
 from rebut_referee.core.data import Json
 from rebut_referee.core.events import Launch, Usage
 from rebut_referee.core.progress import LAUNCHED
-from rebut_referee.core.reports import repair_request
 from rebut_referee.core.tasks import Task
-from rebut_referee.hooks import transcripts
+from rebut_referee.hooks import losses, transcripts
 from rebut_referee.hooks.event import Event, block
 from rebut_referee.hooks.guards import objection
 from rebut_referee.hooks.orders import call_for
 from rebut_referee.hooks.reading import READING, in_the_copy, without_withheld
 from rebut_referee.runs.run import Run
+from rebut_referee.runs.setbacks import LAST_CALL, record_compaction
 from rebut_referee.runs.submitting import submit
 from rebut_referee.text import one_line
 
@@ -27,6 +27,8 @@ def before_tool(event: Event, run: Run) -> Json:
         return _on_handback(event, run, task)
     if not run.running or not (task.progress.finished or _is_working(event, task)):
         return event.deny("This seat's work is no longer wanted. End your turn now.")
+    if task.progress.exhausted and not task.progress.finished:
+        return event.deny(LAST_CALL)
     if event.tool in READING and (allowance := in_the_copy(event, run.ledger.opening)):
         return allowance
     if not (reason := objection(event, run, task)):
@@ -60,20 +62,21 @@ def on_stop(event: Event, run: Run) -> Json:
 
 def on_death(event: Event, run: Run) -> Json:
     if (task := _task_of(event, run)) and _is_working(event, task):
-        run.record(
-            {
-                "event": "died",
-                "task": task.key,
-                "why": one_line(event.text("last_assistant_message") or "it failed", 200),
-            }
-        )
+        losses.record_failure(event, run, task)
+    return {}
+
+
+def on_compaction(event: Event, run: Run) -> Json:
+    """A subagent's session starts anew only when it has been compacted."""
+    if (task := _task_of(event, run)) and _is_working(event, task):
+        record_compaction(run, task)
     return {}
 
 
 def on_idle(event: Event, run: Run) -> Json:
     task = _task_of(event, run)
     if task and _is_working(event, task) and not _is_about_an_earlier_brief(event, task):
-        run.record({"event": "died", "task": task.key, "why": "it went idle without a report"})
+        losses.record_silence(event, run, task, "it went idle without a report")
     return {}
 
 
@@ -84,8 +87,7 @@ def _submit(event: Event, run: Run, task: Task, reply: str) -> str:
         # The hook that swaps a ticket for its brief was killed, and Claude Code ran the bare call.
         run.record({"event": "died", "task": task.key, "why": "it was never briefed"})
         return ""
-    faults = submit(run, task, reply, _usage(event, task))
-    return repair_request(faults) if faults else ""
+    return submit(run, task, reply, _usage(event, task))
 
 
 def _usage(event: Event, task: Task) -> Usage:

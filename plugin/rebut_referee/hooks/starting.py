@@ -25,6 +25,7 @@ from rebut_referee.runs.advance import enforce_deadline
 from rebut_referee.runs.opening import Start, announcement, argument_rules, open_run, prepare
 from rebut_referee.runs.run import Run
 from rebut_referee.text import one_line
+from rebut_referee.vendors.choosing import choose_vendors, take_seats
 
 _TEAMS_HINT = (
     'add "env": {"CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS": "1"} to .claude/settings.json (`rebut install --teams` does), '
@@ -104,6 +105,7 @@ def host_facts(event: Event, config: Json) -> Host:
         "agent_prefix": prefix,
         "teams": config["teams"] != "off" and teams_are_on(),
         "programs": [],
+        "vendors": {},
         "budget": None,
     }
 
@@ -146,6 +148,7 @@ def _begin(event: Event, request: Request) -> Json:
 def _prepare(event: Event, request: Request) -> Opening:
     _make_way(event)
     protocol, config, words = protocol_named(event, request.name), load_config(event.project), split_words(request.raw)
+    words, seats = take_seats(words, typed=request.typed)
     kinds = protocol["arguments"]["target"]
     where = Where(
         event.project,
@@ -161,7 +164,9 @@ def _prepare(event: Event, request: Request) -> Opening:
     is_governed = event.session.layout == "project"
     if is_governed and not is_follow_up(protocol) and (commit := rules_commit(argument_rules(protocol), words, where)):
         protocol, notes = governing_protocol(event.started_in, commit, protocol)
-    start = Start(protocol, event.installed("bundle"), config, words, where, host_facts(event, config))
+    host = host_facts(event, config)
+    host["vendors"] = choose_vendors(protocol, seats)
+    start = Start(protocol, event.installed("bundle"), config, words, where, host)
     opening = prepare(start._replace(plan_mode=event.plan_mode, notes=tuple(notes), last_run=event.session.last_run()))
     if is_governed:
         check_follow_ups(event.started_in, opening)

@@ -40,10 +40,18 @@ def entries(text: str, holding: str) -> Iterator[Json]:
 
 
 def agent_transcript(event: Event) -> str:
-    beside = os.path.join(
-        event.text("transcript_path").removesuffix(".jsonl"), "subagents", f"agent-{event.agent}.jsonl"
-    )
-    return event.text("agent_transcript_path") or beside
+    return event.text("agent_transcript_path") or transcript_of(event, event.agent)
+
+
+def transcript_of(event: Event, agent: str) -> str:
+    return os.path.join(event.text("transcript_path").removesuffix(".jsonl"), "subagents", f"agent-{agent}.jsonl")
+
+
+def ends_mid_work(transcript: str) -> bool:
+    """Whether the last message is a tool call or its result, and not a reply, an error or an interruption."""
+    messages = [entry["message"] for entry in entries(transcript, '"message"') if "message" in entry]
+    parts = items(field(messages[-1], "content")) if messages else []
+    return bool(parts) and field(parts[-1], "type") in ("tool_use", "tool_result")
 
 
 def launch_record(event: Event) -> Json:

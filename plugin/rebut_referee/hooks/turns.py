@@ -6,10 +6,11 @@ from rebut_referee import limits
 from rebut_referee.core.data import Json
 from rebut_referee.core.operations import field, items
 from rebut_referee.core.progress import CLAIMED
-from rebut_referee.core.tasks import Task
+from rebut_referee.core.tasks import Executor, Task
 from rebut_referee.hooks.closing import close, release
 from rebut_referee.hooks.directing import next_orders
 from rebut_referee.hooks.event import Event
+from rebut_referee.hooks.losses import record_silence
 from rebut_referee.hooks.orders import asked, call_for, description, orderable
 from rebut_referee.hooks.ownership import is_our_command
 from rebut_referee.hooks.pauses import forgive_escape, has_escaped, pause
@@ -85,7 +86,7 @@ def _notice_losses(event: Event, run: Run) -> None:
         elif run.ledger.paused or task.progress.calls[-1].started < run.ledger.clock_started:
             run.record({"event": "interrupted", "task": task.key})  # The user stopped it, so it keeps its restart.
         else:
-            run.record({"event": "died", "task": task.key, "why": "it ended without a report"})
+            record_silence(event, run, task, "it ended without a report")
 
 
 def _is_at_work(event: Event, run: Run, task: Task) -> bool:
@@ -94,9 +95,9 @@ def _is_at_work(event: Event, run: Run, task: Task) -> bool:
 
 
 def _is_seat(run: Run, task: Task, entry: Json) -> bool:
-    # A teammate is listed under an id of its own, and a seat whose launch we missed under one that we never saw.
+    # A teammate or a Bash call is listed under an id of its own, and a launch that we missed under one we never saw.
     agent = task.progress.agent or task.progress.claimed_for
-    by_name = entry.get("type") == "teammate" or not agent
+    by_name = entry.get("type") == "teammate" or task.executor is Executor.VENDOR or not agent
     return entry.get("id") == agent or (by_name and entry.get("description") == description(run, task))
 
 

@@ -10,10 +10,10 @@ from typing import Any
 
 from rebut_referee.core.data import Json
 from rebut_referee.core.events import Lens
+from rebut_referee.core.vendors import VENDORS, is_vendor
 from rebut_referee.errors import RefusalError
 from rebut_referee.markdown.outline import sections
 from rebut_referee.project.files import inside, read_cited, read_text
-from rebut_referee.vendors import VENDORS, is_vendor
 
 CONFIG = ".rebut/config.json"
 MODELS = ("opus", "sonnet", "haiku", "fable")

@@ -17,6 +17,7 @@ from rebut_referee.core.flow import opening_scope
 from rebut_referee.core.operations import covers
 from rebut_referee.core.protocol import ArgumentRules, Option, Protocol, every_step, is_follow_up
 from rebut_referee.core.target import Target, TargetFile
+from rebut_referee.core.tasks import EVERY_SEAT
 from rebut_referee.core.templates import fill
 from rebut_referee.errors import EmptyTargetError, RefusalError
 from rebut_referee.journal.api import change_of
@@ -141,6 +142,8 @@ def announcement(opening: Opening) -> str:
     protocol = opening["protocol"]
     cost = f"at most {counted(most_calls(opening), 'call')} and {duration(opening['deadline'])}"
     sentences = [f"{protocol['name']} of {opening['target']['label']}: {cost}.", *_measure(opening["target"])]
+    for seat, vendor in opening["host"]["vendors"].items():
+        sentences.append(f"{'Every other seat' if seat == EVERY_SEAT else f'The seat {seat}'} goes to {vendor}.")
     if opening["hold"] and opening["authority"] == "change":
         sentences.append(f"Edits will be kept as a diff: {opening['hold']}.")
     return " ".join([*sentences, *opening["warnings"]])

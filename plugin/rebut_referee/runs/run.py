@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import time
 
@@ -9,12 +10,19 @@ from rebut_referee import limits
 from rebut_referee.core.events import Event
 from rebut_referee.core.flow import Flow
 from rebut_referee.core.ledger import Ledger
-from rebut_referee.core.progress import WAITING
+from rebut_referee.core.progress import WAITING, Call
 from rebut_referee.core.tasks import Task
 from rebut_referee.runs.landing import Landing
 from rebut_referee.store.log import Log
 
 _CHANGE_THE_FLOW = ("finished", "returned", "missed", "died", "resumed", "ended")
+
+
+class UnloggedError(OSError):
+    def __init__(self, error: OSError, event: Event) -> None:
+        # A write that was only cut short has no number.
+        super().__init__(error.errno or errno.ENOSPC, error.strerror or str(error))
+        self.event = event
 
 
 class Run:
@@ -66,7 +74,10 @@ class Run:
 
     def record(self, event: Event) -> None:
         event["at"] = time.time()
-        self._log.append(event)
+        try:
+            self._log.append(event)
+        except OSError as error:
+            raise UnloggedError(error, event) from error
         self.ledger.add(event)
         if event["event"] in _CHANGE_THE_FLOW:
             self._flow = None
@@ -86,7 +97,17 @@ class Run:
         free = limits.SEATS_AT_ONCE - sum(task.progress.in_flight for task in unfinished)
         return [task for task in unfinished if task.progress.state == WAITING][: max(0, free)]
 
-    def model_for(self, task: Task) -> str | None:
-        if not task.casting:
-            return None
-        return self.ledger.opening["models"].get(task.casting["role"]) or task.casting["model"]
+    def model_for(self, task: Task, default: str | None = None) -> str | None:
+        """None leaves the choice to the host."""
+        model = default
+        if task.casting:
+            model = self.ledger.opening["models"].get(task.casting["role"]) or task.casting["model"] or default
+        return None if model in self.ledger.refused_models else model
+
+    def conversation(self, task: Task) -> list[Call]:
+        """The calls that a task's seat is to go on from.
+
+        Only this run's count: an agent's id can come from a report, and so could name any of the user's conversations.
+        """
+        agent = task.agent_to_resume(self.ledger.unreachable)
+        return [call for each in self.flow.tasks for call in each.progress.calls if agent and call.agent == agent]

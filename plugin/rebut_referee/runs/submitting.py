@@ -2,14 +2,23 @@
 
 from __future__ import annotations
 
+from rebut_referee import limits
+from rebut_referee.core.briefs import brief
+from rebut_referee.core.data import Json
 from rebut_referee.core.events import Usage, Weighed
 from rebut_referee.core.evidence import Sources
 from rebut_referee.core.inputs import inputs
-from rebut_referee.core.reports import weigh_reply
+from rebut_referee.core.reports import repair_request, weigh_reply
 from rebut_referee.core.tasks import Task
 from rebut_referee.core.templates import spoken
 from rebut_referee.runs.heads import read_quoted
 from rebut_referee.runs.run import Run
+
+_CUT_SHORT = "It ran out of turns, and reported what it had by then."
+_BRIEFED_AGAIN = (
+    "[rebut] Your conversation was compacted, so this is your brief again. "
+    "Go through all of it, and send your whole report."
+)
 
 
 def weigh(run: Run, task: Task, reply: str) -> Weighed:
@@ -22,9 +31,21 @@ def weigh(run: Run, task: Task, reply: str) -> Weighed:
     return weigh_reply(task, reply, sources, run.ledger.protocol["levels"])
 
 
-def submit(run: Run, task: Task, reply: str, usage: Usage) -> list[str]:
-    """Returns the faults to send back, if the reply gets another try."""
+def submit(run: Run, task: Task, reply: str, usage: Usage) -> str:
+    """Returns what to say to the seat, or "" if its task is over."""
+    progress = task.progress
     event = weigh(run, task, reply)
+    if progress.calls[-1].compacted and progress.repairs < limits.REPAIRS:
+        return _brief_again(run, task, event["value"] if event["event"] == "finished" else event["draft"])
+    if event["event"] == "finished" and progress.exhausted:
+        event["value"]["coverage_gaps"] = [_CUT_SHORT, *event["value"].get("coverage_gaps", [])]
     event["usage"] = usage
     run.record(event)
-    return event["faults"] if event["event"] == "returned" else []
+    return repair_request(event["faults"]) if event["event"] == "returned" else ""
+
+
+def _brief_again(run: Run, task: Task, draft: Json) -> str:
+    """A report that was written from a summary of the brief is kept, but does not yet count."""
+    run.record({"event": "returned", "task": task.key, "faults": ["its conversation was compacted"], "draft": draft})
+    run.record({"event": "measured", "of": task.key, "usage": {"compacted": False}})
+    return f"{brief(task, run.flow, resumed=False)}\n\n{_BRIEFED_AGAIN}"

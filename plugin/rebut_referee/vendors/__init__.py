@@ -1,10 +1,4 @@
-"""Seats on other vendors' programs. Both hosts use this package; every hook may import this module."""
+"""Seats on other vendors' programs, for both hosts."""
 
-import re
-
-VENDORS = ("codex", "gemini")
-
-
-def is_vendor(choice: object) -> bool:
-    """A vendor's name, alone or with a model: `codex`, `gemini:gemini-2.5-pro`."""
-    return isinstance(choice, str) and bool(re.fullmatch(rf"(?:{'|'.join(VENDORS)})(?::\w[\w.:/-]{{0,79}})?", choice))
+ROLE_FILE = "role-{}.md"
+"""Where in a run's scratch folder a hook leaves the role prompt for a ticket."""

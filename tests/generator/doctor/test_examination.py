@@ -11,6 +11,7 @@ from rebut.doctor.programs import TESTED_CLAUDE_CODE
 from tests.support.installs import mtimes, put, settings_of, tree
 from tests.support.machines import AWKWARD, clean_copy, path_with
 from tests.support.scripts import make_project
+from tests.support.vendors import configure
 
 PYTHON = Path(sys.executable)
 
@@ -61,8 +62,10 @@ def test_a_sound_install_answers_every_hook_and_nothing_is_touched(project, home
     assert result.output.splitlines() == [
         f"ok       Claude Code {TESTED_CLAUDE_CODE}",
         f"ok       the hooks have Python {sys.version.split()[0]}, as python3",
+        "ok       codex is not installed; only --seat SEAT=codex needs it",
+        "ok       gemini is not installed; only --seat SEAT=gemini needs it",
         f"ok       the {layout} install in {home if layout == 'user' else project}/.claude is up to date",
-        f"ok       the {layout} install started a trial run, and the referee answered all 13 hooks",
+        f"ok       the {layout} install started a trial run, and the referee answered all 15 hooks",
         "No problem found.",
     ]
     assert (result.exit_code, (tree(project), mtimes(project), tree(home))) == (0, before)
@@ -234,3 +237,16 @@ def test_a_part_of_the_install_that_git_ignores_is_named(installed):
     status, lines = complaints()
     assert (status, lines[1]) == (1, "fix: commit it with git add --force")
     assert lines[0].startswith("problem git ignores .claude/commands/")
+
+
+def test_other_vendors_are_named_and_one_that_has_a_seat_must_be_there(installed, home, tmp_path):
+    path_with(tmp_path / "bin", codex="echo codex-cli 0.177.3")
+    configure(home, seats={"critic": "gemini:flash"})
+    assert "ok       codex 0.177.3 is installed, for --seat SEAT=codex\n" in rebut("doctor").output
+    assert complaints() == (
+        1,
+        [
+            f"problem {home}/.config/rebut/config.json gives a seat to gemini, which is not installed",
+            "fix: npm install -g @google/gemini-cli",
+        ],
+    )

@@ -2,8 +2,7 @@ import asyncio
 
 import pytest
 
-from rebut.headless.budget import Budget
-from rebut.headless.speakers import HaltError
+from rebut.headless.budget import Budget, HaltError
 
 
 async def spend(budget, dollars, after=0):

@@ -18,7 +18,7 @@ from rebut_referee.store.folders import find_run, run_folders, state_folder
 from rebut_referee.store.log import read_ledger
 from tests.support.conversation import Conversation
 from tests.support.obedient import CALL
-from tests.support.scripts import CASE, PLAN, PLAN_PATH, opinion, script_for
+from tests.support.scripts import CASE, PLAN, PLAN_PATH, critique, opinion, script_for
 from tests.support.shared import ROOT
 
 DEBATE = f"/debate {PLAN_PATH} | security"
@@ -56,15 +56,16 @@ def test_a_log_that_is_gone_blocks_nothing(started, project):
     assert started.stop().raw == {}
 
 
-@pytest.mark.parametrize("code", [errno.ENOSPC, errno.EROFS])
-def test_a_disk_that_takes_nothing_ends_the_run_and_says_so(started, project, monkeypatch, code):
+@pytest.mark.parametrize(("code", "cause"), [(errno.ENOSPC, "the disk is full"), (errno.EROFS, "Read-only file")])
+def test_a_disk_that_takes_nothing_ends_the_run_and_says_so(started, project, monkeypatch, code, cause):
     def refuse(*_):
         raise OSError(code, os.strerror(code))
 
     monkeypatch.setattr(os, "pwrite", refuse)
-    reply = started.report(started.working[0], {"critiques": []})
+    reply = started.report(started.working[0], {"critiques": [critique()]})
     assert reply.decision is None
-    assert os.strerror(code) in reply.notice
+    assert cause in reply.notice
+    assert "The map grows without bound" in reply.notice
     assert started.stop().raw == {}
     assert (project / PLAN_PATH).read_text() == PLAN
 
