@@ -3,6 +3,7 @@
 from rebut.compiler.library import Library
 from rebut.compiler.protocol import Protocol
 from rebut.layout import Files, Layout
+from rebut.render.menu import menu
 from rebut.render.templating import MARK, as_json_by_line, render
 from rebut.shipped import REFEREE
 from rebut_referee.core.data import Json
@@ -85,17 +86,12 @@ def _graft(library: Library) -> Graft | None:
 def hook_files(library: Library, layout: Layout) -> Files:
     protocols = library.protocols.values()
     commands = {command: protocol.name for protocol in protocols for command in protocol.compiled["commands"]}
-    menu = [
-        f"/{each.compiled['commands'][0]} {each.compiled['arguments']['hint']} — "
-        f"{each.spec.get('use_for', each.spec['description'])} (at most {each.compiled['calls']['most']} calls)"
-        for each in protocols
-    ]
     bundle = {
         "generated": MARK,
         "version": 1,
         "agent_prefix": layout.agent_prefix,
         "commands": commands,
-        "menu": menu,
+        "menu": menu(library),
         "relaying": render("lead.md.j2").decode().strip(),
         **shared_data(library),
     }

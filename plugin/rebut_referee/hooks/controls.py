@@ -43,8 +43,7 @@ def _control(event: Event) -> Json:
     if action in _ON_FINDINGS:
         return _ON_FINDINGS[action](event, raw)
     if not action:
-        lines = [f"  {line}" for line in event.installed("bundle")["menu"]]
-        return display("\n".join(["The protocols:", *lines, _USAGE]))
+        return display("\n".join(event.installed("bundle")["menu"]))
     if action not in _ACTIONS or len(rest) > 1:
         raise RefusalError(f"cannot do {one_line(event.text('command_args'), 60)!r}", _USAGE)
     own = None if rest else own_last_run(event)
