@@ -8,10 +8,9 @@ from __future__ import annotations
 import contextlib
 import json
 import re
-import textwrap
 from typing import Union
 
-Value = Union[str, "list[Value]", "dict[str, Value]", None]
+Value = Union[str, list["Value"], dict[str, "Value"], None]
 
 _DEEPEST = 100
 _GAP = r"(?:[ \t\n]+|(?<![^ \t\n])#[^\n]*)*"
@@ -119,7 +118,7 @@ class _Reader:
         first = self._sees(r"\n(?: *\n)*( *)")
         indent = max(len(first[1]) if first else 0, parent + 1)
         lines = self._expect(rf"(?:\n(?: {{{indent}}}[^\n]*| *(?=\n)))*", "text")
-        return textwrap.dedent(lines[0]).strip("\n")
+        return "\n".join(line[indent:] for line in lines[0].split("\n")).strip("\n")
 
     def _plain(self, parent: int) -> str | None:
         more_lines = rf"(?:[ \t]*\n(?:[ \t]*\n)*(?!{_DOCUMENT_MARK}) {{{parent + 1},}}[^\s#]{_PLAIN_REST})*"

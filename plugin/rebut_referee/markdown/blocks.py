@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 
 from rebut_referee.markdown.front_matter import front_matter_end
@@ -75,6 +76,7 @@ def fresh_starts(text: str) -> list[int]:
     return found
 
 
+@functools.lru_cache(maxsize=8)  # One edit asks many questions of the same text.
 def _scan(text: str, start: int) -> _Scanner:
     scanner = _Scanner(text)
     for line in lines(text):

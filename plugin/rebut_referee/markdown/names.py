@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 
 from rebut_referee.markdown.blocks import blocks
@@ -23,6 +24,7 @@ _AFTER = r" (?:made|taken|so far|log|list|(?:and|&) .*)$"
 _BOLD = r"(\*\*|__)([^*_]+)\1:?[ \t]*"
 
 
+@functools.lru_cache(maxsize=50_000)
 def is_called(title: str, name: str) -> bool:
     """Both "2. **Key risks:**" and "Phase 1 — Risks" are called "Risks", and "Risks we turned down" is not."""
     if title_key(title) == title_key(name):
@@ -33,10 +35,9 @@ def is_called(title: str, name: str) -> bool:
 
 def sections_called(text: str, name: str) -> list[Section]:
     """The outermost ones, at any level. A document's title counts only if it is that name and no more."""
-    found = headings(text)
-    title = document_title(found)
+    every, title = _outline(text)
     called: list[Section] = []
-    for section in sorted(nested(text, found) + _under_bold_lines(text, found), key=lambda each: each.start):
+    for section in every:
         if title and section.start == title.start and title_key(section.title) != title_key(name):
             continue
         if is_called(section.title, name) and not (called and section.start < called[-1].end):
@@ -50,7 +51,14 @@ def section_body(text: str, name: str) -> str:
     return (line_ending(text) * 2).join(filter(None, bodies))
 
 
-def document_title(found: list[Heading]) -> Heading | None:
+@functools.lru_cache(maxsize=4)
+def _outline(text: str) -> tuple[list[Section], Heading | None]:
+    found = headings(text)
+    every = sorted(nested(text, found) + _under_bold_lines(text, found), key=lambda section: section.start)
+    return every, _document_title(found)
+
+
+def _document_title(found: list[Heading]) -> Heading | None:
     """The first heading, if it is of level 1 and all the others lie under it."""
     is_title = len(found) > 1 and found[0].level == 1 and all(heading.level > 1 for heading in found[1:])
     return found[0] if is_title else None
