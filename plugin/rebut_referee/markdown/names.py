@@ -33,21 +33,28 @@ def is_called(title: str, name: str) -> bool:
     return _gist(name) in filter(None, map(_gist, parts))
 
 
-def sections_called(text: str, name: str) -> list[Section]:
-    """The outermost ones, at any level. A document's title counts only if it is that name and no more."""
+def sections_called(text: str, name: str, *, entries: bool = True) -> list[Section]:
+    """The outermost ones, at any level. A document's title counts only if it is that name and no more.
+
+    With `entries`, "Risk 2 — Memory" is among the "Risks" too.
+    """
     every, title = _outline(text)
     called: list[Section] = []
     for section in every:
         if title and section.start == title.start and title_key(section.title) != title_key(name):
             continue
-        if is_called(section.title, name) and not (called and section.start < called[-1].end):
+        fits = is_called(section.title, name) or (entries and _is_entry(section.title, name))
+        if fits and not (called and section.start < called[-1].end):
             called.append(section)
     return called
 
 
 def section_body(text: str, name: str) -> str:
-    """The bodies of that name, without blank lines at their edges, joined by one blank line."""
-    bodies = (without_blank_edges(section.body) for section in sections_called(text, name))
+    """The bodies of that name, joined by one blank line. Entries keep their headings."""
+    bodies = []
+    for section in sections_called(text, name):
+        start = section.start if _is_entry(section.title, name) else section.body_start
+        bodies.append(without_blank_edges(text[start : section.end]))
     return (line_ending(text) * 2).join(filter(None, bodies))
 
 
@@ -62,6 +69,11 @@ def _document_title(found: list[Heading]) -> Heading | None:
     """The first heading, if it is of level 1 and all the others lie under it."""
     is_title = len(found) > 1 and found[0].level == 1 and all(heading.level > 1 for heading in found[1:])
     return found[0] if is_title else None
+
+
+def _is_entry(title: str, name: str) -> bool:
+    numbered = re.match(r"(\D{1,60}) #?\d", title)
+    return bool(numbered and is_called(numbered[1], name))
 
 
 def _gist(title: str) -> str:

@@ -70,7 +70,9 @@ def _place(text: str, drafts: list[Draft], index: int, once: Sequence[str]) -> S
     draft = drafts[index]
     titled = [each for each in nested(text, headings(text)) if title_key(each.title) == title_key(draft.heading)]
     name = next((name for name in once if is_called(draft.heading, name)), draft.heading)
-    candidates = titled or sections_called(text, draft.heading) or sections_called(text, name)
+    candidates = (
+        titled or sections_called(text, draft.heading, entries=False) or sections_called(text, name, entries=False)
+    )
     if len(candidates) <= 1:
         return next(iter(candidates), None)
     at_line = [each for each in candidates if each.line == draft.line]
@@ -191,7 +193,8 @@ def _texts_called(text: str, name: str) -> list[str]:
 
 
 def _count(text: str, name: str) -> int:
-    return max(len(sections_called(text, name)), sum(is_called(heading.title, name) for heading in headings(text)))
+    nested_ones_too = sum(is_called(heading.title, name) for heading in headings(text))
+    return max(nested_ones_too, len(sections_called(text, name, entries=False)))
 
 
 def _carry_ticks(old: str, new: str) -> tuple[str, list[str]]:

@@ -36,7 +36,7 @@ def replace_section(text: str, title: str, body: str, own_headings: Collection[s
 
 def extend_section(text: str, name: str, body: str) -> str:
     """Add the lines that the section lacks, so that a second run does not say it all twice."""
-    called = sections_called(text, name)
+    called = sections_called(text, name, entries=False)
     present = " ".join(["", *(word for section in called for word in section.body.split()), ""])
     lacking = [line for line in body.split("\n") if not line.strip() or f" {' '.join(line.split())} " not in present]
     body = wrapped(without_blank_edges("\n".join(lacking)), wrap_width(text))

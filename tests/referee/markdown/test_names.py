@@ -30,3 +30,8 @@ def test_a_documents_title_is_not_taken_for_a_section():
 def test_the_bodies_of_one_name_are_joined_with_what_lies_under_them():
     text = "## Decisions\n\none\n### Key decision\ntwo\n## Other\nno\n## DECISIONS\nthree"
     assert section_body(text, "Decisions") == "one\n### Key decision\ntwo\n\nthree"
+
+
+def test_numbered_entries_count_with_their_headings():
+    entries = "## Decision 1 — Use REST\n\nNo SDK.\n\n## Decision 2: One lock"
+    assert section_body(f"{entries}\n\n## Demo\n", "Decisions") == entries

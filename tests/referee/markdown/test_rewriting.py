@@ -83,3 +83,9 @@ def test_a_task_that_moves_keeps_its_tick_and_one_that_goes_is_named():
         "## Tasks\n\n- [ ] Ship\n\n## Before\n\n- [x] Back up #ops\n",
         ["The rewrite dropped or unticked a finished task: 1.2 Warn users"],
     )
+
+
+def test_a_numbered_decision_is_kept_and_a_numbered_task_is_no_second_list():
+    text = "## Decision 1: REST\n\nOurs.\n\n## Task 1\n\nA.\n"
+    result = rewritten(text, ("Decision 1: REST", "Theirs."), ("Task 2", "B."))
+    assert (result.text, len(result.notes)) == (f"{text}\n## Task 2\n\nB.\n", 1)
