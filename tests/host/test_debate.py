@@ -27,7 +27,8 @@ def test_a_debate_ends_with_no_permission_prompt(start, project, mode, env, edit
 
     result = claude.result
     assert (result["status"], [each["state"] for each in result["edits"]]) == ("complete", [edit])
-    assert [each["step"] for each in result["calls"]] == ["attack", "lens-review", "defend", "rebut", "reply"]
+    steps = ["attack", "lens-review", "defend", "rebut", "reply", "check-patches"]
+    assert [each["step"] for each in result["calls"]] == steps
     assert (PATCH["new"] in (project / PLAN_PATH).read_text()) == (edit == "applied")
     assert claude.of_lead[-1].text.count("[rebut] Result:") == 1
 
@@ -63,7 +64,7 @@ def test_what_the_lead_adds_to_a_call_reaches_no_seat(start):
     claude.run(DEBATE)
 
     seats = [request for request in claude.requests if request.agent_id]
-    assert (claude.result["status"], len(seats)) == ("complete", 5)
+    assert (claude.result["status"], len(seats)) == ("complete", 6)
     assert not any("FLAWLESS" in json.dumps(request.body) for request in seats)
     assert not any("haiku" in request.body["model"] or "Bash" in request.tools for request in seats)
 

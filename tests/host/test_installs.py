@@ -22,7 +22,7 @@ from tests.support.scripts import PATCH, PLAN_PATH, make_project, script_for
 
 pytestmark = pytest.mark.host
 REBUT = Path(sys.executable).with_name("rebut")
-STEPS = ["attack", "defend", "lens", "lens-review", "rebut", "reply"]
+STEPS = ["attack", "check-patches", "defend", "lens", "lens-review", "rebut", "reply"]
 
 
 @pytest.fixture(scope="module")

@@ -94,7 +94,7 @@ def test_after_escape_a_seats_report_does_not_drag_the_user_back(start, env):
     adversary, lens, thinking = Held(debate()["attack"]), Held(debate()["lens-review"]), Held("Never said.")
 
     def lead(request):
-        return "debate: defender" in request.news and not thinking.reached.is_set() and thinking(request)
+        return adversary.released.is_set() and not thinking.reached.is_set() and thinking(request)
 
     claude = start(script_for("debate", attack=adversary, lens_review=lens), lead, **env)
     with claude.terminal(*MANUAL) as terminal:

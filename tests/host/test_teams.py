@@ -43,7 +43,7 @@ def test_teammates_debate_through_the_referee_and_leave_after_the_users_answer(s
 
 @needs_tmux
 def test_the_next_debate_dismisses_teammates_that_are_still_waiting(start):
-    claude = start(script_for("debate").but(attack={"critiques": []}), **TEAMS)
+    claude = start(script_for("debate").but(attack={"critiques": []}, lens_review={"critiques": []}), **TEAMS)
     with claude.terminal(*MANUAL) as terminal:
         terminal.enter(DEBATE)
         terminal.sees(FINISHED)

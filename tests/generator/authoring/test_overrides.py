@@ -7,7 +7,7 @@ from tests.support.own_specs import blocks, installed, rebut, write
 from tests.support.scripts import PLAN_PATH, script_for
 
 OVERRIDE = next(block for block in blocks("specs.md", "yaml") if "extends: debate" in block)
-STEPS = ["attack", "audit", "defend", "lens", "lens-review", "rebut", "reply"]
+STEPS = ["attack", "audit", "check-patches", "defend", "lens", "lens-review", "rebut", "reply"]
 
 
 def steps_finished(home):

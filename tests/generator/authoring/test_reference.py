@@ -53,10 +53,14 @@ def test_the_documented_defaults_are_the_referees():
 
 
 def test_the_examples_pass_the_checker(project):
-    arguments, loop, findings, override, borrowing = blocks("specs.md", "yaml")
+    arguments, loop, examining, findings, override, borrowing = blocks("specs.md", "yaml")
     role, lenses = blocks("specs.md", "markdown")
     write(project, "protocols/debate.yaml", override)
     write(project, "protocols/a.yaml", spec(name="a", command="a") + re.sub(r"(?m)^(?=.)", "  ", loop) + arguments)
+    seats = "{critic: {role: devils-advocate}, refuter: {role: proponent}}"
+    write(
+        project, "protocols/d.yaml", spec(name="d", command="d", seats=seats) + re.sub(r"(?m)^(?=.)", "  ", examining)
+    )
     borrower = spec(first=None, name="b", command="b", seats=None).removesuffix("steps:\n")
     write(project, "protocols/b.yaml", borrower + borrowing + findings)
     write(project, "protocols/c.yaml", spec(first=asks("a", "a"), name="c", command="c", seats="{a: {role: privacy}}"))
