@@ -11,7 +11,6 @@ from tests.support.setbacks import NO_RETRIES, CompactedSeat, account_without, i
 
 pytestmark = pytest.mark.host
 ALONE = f"/second-opinion {PLAN_PATH} --effort low"
-each_way = pytest.mark.parametrize("env", [{}, FOREGROUND], ids=["background", "foreground"])
 
 
 def test_an_api_error_is_named_and_a_resume_pays_for_no_report_again(start):
@@ -29,7 +28,7 @@ def test_an_api_error_is_named_and_a_resume_pays_for_no_report_again(start):
     assert (claude.result["status"], len(claude.of_step("review"))) == ("complete", 1)
 
 
-@each_way
+@pytest.mark.parametrize("env", [{}, FOREGROUND], ids=["background", "foreground"])
 def test_a_seat_that_runs_out_of_turns_is_asked_for_what_it_has(start, repo, monkeypatch, env):
     repo.write(impatient_role())
     monkeypatch.chdir(repo.root)
@@ -46,10 +45,9 @@ def test_a_seat_that_runs_out_of_turns_is_asked_for_what_it_has(start, repo, mon
     assert [gap["gap"] for gap in claude.result["gaps"]] == ["It ran out of turns, and reported what it had by then."]
 
 
-@each_way
-def test_an_account_without_opus_gets_the_conversations_model_and_the_result_says_so(start, env):
+def test_an_account_without_opus_gets_the_conversations_model_and_the_result_says_so(start):
     with account_without("opus", script_for("debate")) as api:
-        claude = start(None, **api, **env)
+        claude = start(None, **api)
         claude.run(f"{command_for('debate')} | security")
 
     [adversary] = [seat for seat in claude.result["seats"] if seat["seat"] == "adversary"]

@@ -10,7 +10,7 @@ from rebut_referee.runs import setbacks
 from rebut_referee.runs.run import Run
 
 # Claude Code words some errors for the user, without their status.
-_STATUSES = {"billing_error": 402, "model_not_found": 404, "rate_limit": 429, "overloaded": 529}
+_STATUSES = {"model_not_found": 404, "rate_limit": 429}
 
 
 def record_silence(event: Event, run: Run, task: Task, why: str) -> None:

@@ -7,7 +7,7 @@ import re
 import shutil
 
 from rebut_referee.core.data import LEAD, SEAT_NAME
-from rebut_referee.core.protocol import Protocol, Step, every_step
+from rebut_referee.core.protocol import Protocol, every_step
 from rebut_referee.core.tasks import EVERY_SEAT
 from rebut_referee.core.vendors import PACKAGES, is_vendor
 from rebut_referee.errors import RefusalError
@@ -45,39 +45,53 @@ def take_seats(words: list[Word], *, typed: bool) -> tuple[list[Word], dict[str,
     seats = read_seats(options)
     if not all(map(is_vendor, seats.values())):
         raise RefusalError(f"here --seat takes {' or '.join(PACKAGES)}", "`rebut run` takes any command")
+    if LEAD in seats:
+        raise RefusalError("in Claude Code the lead is this conversation", "`rebut run` can give its steps to a vendor")
     return rest, seats
 
 
 def choose_vendors(protocol: Protocol, typed: dict[str, str], standing: dict[str, str] | None = None) -> dict[str, str]:
     """What was typed wins over what stood: a stopped run's choices, or else the user's settings."""
-    steps = list(every_step(protocol["steps"]))
-    seats = list(protocol["seats"])
-    if any(step["kind"] == "lead" for step in steps):
-        seats.append(LEAD)
-    writers = {seat for step in steps if "writes" in step for seat in step["seats"]}
+    if standing is None:
+        standing = _from_settings(protocol)
     vendors = {}
-    for name, choice in (user_config().get("seats", {}) if standing is None else standing).items():
-        declared = _declared(name)
-        is_overruled = not typed.keys().isdisjoint([name, declared, EVERY_SEAT])
-        if (name in seats or declared in seats or standing) and not is_overruled and declared not in writers:
+    for name, choice in standing.items():
+        if typed.keys().isdisjoint([name, _declared(name), EVERY_SEAT]):
             vendors[name] = choice
     for name, choice in typed.items():
-        _check_name(name, seats, steps)
-        if not is_vendor(choice):
-            continue
-        if _declared(name) in writers:
-            raise RefusalError(f"the seat {name} writes files, and other vendors' seats only read")
-        vendors[name] = choice
+        _check_name(name, protocol)
+        if is_vendor(choice) and _writes(name, protocol):
+            raise RefusalError(f"{choice} was given a seat that writes files, and other vendors' seats only read")
+        if is_vendor(choice):
+            vendors[name] = choice
     for choice in vendors.values():
         _check_installed(choice.partition(":")[0])
     return vendors
+
+
+def _from_settings(protocol: Protocol) -> dict[str, str]:
+    """The settings are for all protocols, so a seat that this one lacks is no error."""
+    fitting = {}
+    for name, choice in user_config().get("seats", {}).items():
+        if (name in protocol["seats"] or _declared(name) in protocol["seats"]) and not _writes(name, protocol):
+            fitting[name] = choice
+    return fitting
+
+
+def _writes(name: str, protocol: Protocol) -> bool:
+    writers = [seat for step in every_step(protocol["steps"]) if "writes" in step for seat in step["seats"]]
+    return any(name in (seat, EVERY_SEAT) or _declared(name) == seat for seat in writers)
 
 
 def _declared(name: str) -> str:
     return re.sub(r"-[1-9]\d*\Z", "", name)
 
 
-def _check_name(name: str, seats: list[str], steps: list[Step]) -> None:
+def _check_name(name: str, protocol: Protocol) -> None:
+    steps = list(every_step(protocol["steps"]))
+    seats = list(protocol["seats"])
+    if any(step["kind"] == "lead" for step in steps):
+        seats.append(LEAD)
     if name == EVERY_SEAT or name in seats:
         return
     if any(_declared(name) in step["seats"] for step in steps if step["many"]):

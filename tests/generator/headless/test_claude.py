@@ -12,7 +12,7 @@ from tests.support.scripted_model import call, serve
 from tests.support.scripts import PLAN_PATH, debate, opinion, script_for
 
 pytestmark = pytest.mark.host
-REVIEW = ("second-opinion", PLAN_PATH)
+REVIEW = ("second-opinion", PLAN_PATH, "--effort=low")
 PRICE = 0.0006
 """Of one request to the scripted model, which counts 110 tokens."""
 
@@ -78,7 +78,7 @@ def test_project_settings_that_cannot_be_read_stop_the_run(home, repo):
     with shell(home, repo.root, claude=True) as sh:
         done = sh.run(*REVIEW)
     assert (done.returncode, sh.requests) == (2, [])
-    assert done.stderr.startswith(".claude/settings.json:1:")
+    assert ".claude/settings.json cannot be read: Expecting value: line 1" in done.stderr
 
 
 def test_a_projects_gateway_is_neither_passed_by_nor_trusted_until_the_user_chooses(home, project):
@@ -111,7 +111,8 @@ def test_a_mention_in_the_target_attaches_no_file(home, repo, tmp_path):
 @pytest.mark.parametrize("state", ["state", "my (own) [state], *!"])
 def test_logs_and_transcripts_stay_unread_though_the_user_allows_all_reading(home, project, state):
     settle(home, permissions={"allow": ["Read(//**)"]})
-    files = {"log": home / state / "x.txt", "transcript": home / ".claude/projects/p/x.txt", "open": home / "x.txt"}
+    log = home / state / "projects/p/x.txt"
+    files = {"log": log, "transcript": home / ".claude/projects/p/x.txt", "open": home / "x.txt"}
     for name, file in files.items():
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(f"CANARY-{name}")
@@ -128,6 +129,7 @@ def test_a_seat_is_resumed_for_repairs_and_later_rounds_and_each_request_is_coun
     assert [(call["step"], call["resumed"], call["tokens"], call["cost"]) for call in calls] == [
         ("attack", False, 220, 2 * PRICE),
         ("rebut", True, 110, PRICE),
+        ("check-patches", True, 110, PRICE),
     ]
     assert "Not JSON." in sh.of_step("rebut")[0].text
     assert "4| Entries never expire" not in sh.of_step("rebut")[0].news
@@ -162,7 +164,7 @@ def test_a_report_cannot_name_a_conversation_to_resume(home, project):
 def test_models_follow_the_config_and_a_program_can_sit_among_them(home, repo):
     repo.write({".rebut/config.json": '{"models": {"proponent": "haiku"}}'})
     with shell(home, repo.root, script_for("second-opinion"), claude=True) as sh:
-        reviewer, refuter = sh.result(*REVIEW, f"--seat=reviewer={sh.relay}", status=0)["calls"]
+        reviewer, refuter = sh.result(*REVIEW, f"--seat=reviewer={sh.relay}", status=1)["calls"]
     assert (reviewer["program"].split()[-1], reviewer["model"]) == ("relay.py", None)
     assert (refuter["program"], refuter["model"]) == (None, sh.requests[-1].body["model"])
     assert "haiku" in refuter["model"]
@@ -226,5 +228,5 @@ def test_ctrl_c_stops_claude_and_the_run_can_go_on(home, project):
         released.set()
         assert process.returncode == 3
         assert not psutil.wait_procs(seats, timeout=30)[1]
-        assert sh.result("--resume", status=0)["outcome"] == "concerns"
+        assert sh.result("--resume", status=1)["outcome"] == "concerns"
     assert len(sh.of_step("review")) == 1

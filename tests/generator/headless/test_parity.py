@@ -17,7 +17,8 @@ def comparable(result):
     calls = [(call["step"], call["seat"], call["role"], call["state"]) for call in result["calls"] if call["role"]]
     notes = [note for note in result["notes"] if "cannot vouch" not in note]
     kept = {**result, "calls": calls, "seats": None, "notes": notes, "started": None, "ended": None}
-    return json.loads(json.dumps(kept).replace(result["run"], "RUN"))
+    short_id = result["run"].partition("-")[2]
+    return json.loads(json.dumps(kept).replace(result["run"], "RUN").replace(short_id, "RUN"))
 
 
 def documents(project, run):

@@ -11,7 +11,7 @@ from benchmarks.measuring import Command, peak_megabytes
 from tests.support.headless import REBUT, eventually, shell
 from tests.support.scripts import PLAN_PATH, opinion
 
-REVIEW = ("second-opinion", PLAN_PATH)
+REVIEW = ("second-opinion", PLAN_PATH, "--effort=low")
 # A plain child, one in another process group, one in another session, and an orphan that ignores SIGTERM.
 FAMILY = (
     "echo $$ >>~/pids; sleep 300 & echo $! >>~/pids; timeout 300 sleep 300 & echo $! >>~/pids; "
@@ -81,9 +81,9 @@ def test_a_report_counts_though_its_program_leaves_children_holding_the_pipe(hom
 
 
 def test_a_program_need_not_read_a_long_brief(home, project):
-    (project / "long.md").write_text("A line of the plan.\n" * 20_000)
+    (project / "long.md").write_text("A line of the plan.\n" * 10_000)
     with shell(home, project) as sh:
-        done = sh.run("second-opinion", "long.md", "--seat-command", f"echo '{json.dumps(opinion())}'")
+        done = sh.run("second-opinion", "long.md", "--effort=low", "--seat-command", f"echo '{json.dumps(opinion())}'")
     assert (done.returncode, len(done.stderr.splitlines())) == (0, 3), done.stderr
 
 

@@ -1,23 +1,34 @@
 """Seats on a program of the user's choice."""
 
+import json
 import re
 import threading
 
 import pytest
+from jsonschema import Draft202012Validator
 
 from rebut.headless.programs import program_label
 from tests.support.headless import shell
-from tests.support.scripts import PLAN_PATH, opinion, script_for
+from tests.support.scripts import PLAN_PATH, critique, opinion, script_for
 
 
 def test_a_program_gets_its_role_and_on_a_repair_its_own_reply(home, project):
     with shell(home, project, script_for("second-opinion", review=("Looks fine to me.", opinion()))) as sh:
-        result = sh.result("second-opinion", PLAN_PATH, "--seat-command", sh.relay, status=0)
+        result = sh.result("second-opinion", PLAN_PATH, "--effort=low", "--seat-command", sh.relay, status=0)
     first, second = (request.text for request in sh.requests)
-    assert re.match(r"\[rebut\] brief second-opinion/review/reviewer\nticket \w+\n\n# Role\nYou look for", first)
+    assert re.match(r"\[rebut\] brief second-opinion/review/reviewer\nticket \w+\n\n# Role\nYou find", first)
     assert second.startswith(first + "\n## You replied\n> Looks fine to me.\n")
     assert "- the reply holds no JSON object" in second.removeprefix(first)
     assert [call["repairs"] for call in result["calls"]] == [1]
+
+
+def test_a_program_finds_the_schema_of_its_report(home, project):
+    seat = f"""cat "$REBUT_REPORT_SCHEMA" >~/schema.json; echo '{json.dumps(opinion())}'"""
+    with shell(home, project) as sh:
+        sh.result("second-opinion", PLAN_PATH, "--effort=low", "--seat-command", seat, status=0)
+    schema = Draft202012Validator(json.loads((home / "schema.json").read_text()))
+    assert schema.is_valid(opinion(critique(severity="material")))
+    assert not schema.is_valid(opinion(critique(severity="dreadful")))
 
 
 def test_a_program_is_given_its_earlier_rounds(home, project):

@@ -123,15 +123,15 @@ def test_a_killed_run_goes_on_from_where_it_was_with_its_commands_given_again(ho
             eventually((home / "ready").exists)
             meanwhile = sh.run("--resume")
             process.kill()
-        again = ["--apply", f"--seat-command={sh.relay}", f"--seat=defender={sh.relay}"]
+        again = ["--apply", f"--seat=defender={sh.relay}", f"--seat-command={sh.relay}"]
         refusals = [sh.run("--resume", *again[:count]) for count in range(3)]
         result = sh.result("--resume", *again, status=0)
         refusals = [meanwhile, *refusals, sh.run("--resume", result["run"], *again)]
     assert [(done.returncode, done.stderr.splitlines()[0].split(result["run"])[1]) for done in refusals] == [
         (2, " is still going"),
         (2, " was started with --apply"),
-        (2, " was started with --seat-command, and commands are never stored"),
         (2, " was started with --seat defender=CMD, and commands are never stored"),
+        (2, " was started with --seat-command, and commands are never stored"),
         (2, " is complete and cannot go on"),
     ]
     assert len(sh.of_step("attack")) == 1
@@ -149,6 +149,6 @@ def test_a_run_of_a_conversation_is_not_taken_over(home, project):
 def test_a_run_that_failed_before_any_finding_is_not_compared_with_the_last(home, project):
     with shell(home, project) as sh:
         _, complete, failed = (sh.run(*REVIEW, seat).stdout for seat in (CONTENT, CONTENT, "--seat-command=false"))
-    assert ": 0 new, 0 still open, 0 gone." in complete
+    assert ": 0 new, 0 still open, 0 fixed." in complete
     assert failed.startswith("incomplete")
     assert "still open" not in failed

@@ -70,3 +70,12 @@ def test_a_vendor_that_is_not_installed_is_refused_before_anything_is_paid(home,
         done = sh.run(*REVIEW, "--seat=refuter=gemini", "--seat-command", sh.relay)
     assert (done.returncode, sh.requests) == (2, [])
     assert done.stderr == "error: gemini is not on PATH\nhint: npm install -g @google/gemini-cli, and log in to it\n"
+
+
+def test_a_codex_whose_sandbox_cannot_start_is_never_asked(home, project):
+    with shell(home, project) as sh:
+        (home / "bin/codex").write_text('#!/bin/sh\necho "$1" >>~/asked; echo "bwrap: no namespaces" >&2; exit 1\n')
+        (home / "bin/codex").chmod(0o755)
+        done = sh.run(*REVIEW, "--seat-command=codex")
+    assert (done.returncode, set((home / "asked").read_text().split())) == (3, {"sandbox"})
+    assert "codex cannot be confined here: `codex sandbox` exited with status 1: bwrap: no namespaces" in done.stderr

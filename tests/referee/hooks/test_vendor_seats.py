@@ -30,6 +30,7 @@ def test_the_users_settings_give_a_seat_away_and_what_they_type_wins(conversatio
         (f"{REVIEW} --seat reviewer=./mine", "here --seat takes codex or gemini"),
         (f"{REVIEW} --seat reviwer=codex", 'did you mean "reviewer"?'),
         (f"{REVIEW} --seat reviewer=codex --seat reviewer=gemini", "--seat reviewer is given twice"),
+        (f"/council {PLAN_PATH} --seat lead=codex", "the lead is this conversation"),
         ("/dev-loop add-cache --check true --seat implementer=codex", "other vendors' seats only read"),
     ],
 )
