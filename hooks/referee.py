@@ -17,6 +17,10 @@ try:
 except OSError:
     sys.dont_write_bytecode = True
 
+from rebut_referee.hooks.deferring import defer_imports  # noqa: E402
+
+defer_imports()
+
 from rebut_referee.hooks.main import main  # noqa: E402
 
 main(home, "plugin")

@@ -8,11 +8,9 @@ import posixpath
 from rebut_referee.core.target import Source, Target, TargetFile
 from rebut_referee.errors import RefusalError
 from rebut_referee.markdown.tasks import tasks
-from rebut_referee.project import files, git, revisions
+from rebut_referee.project import files, git, revisions, where
 from rebut_referee.project.diffs import diff_between
 from rebut_referee.project.named import freeze_paths
-from rebut_referee.project.revisions import Ends
-from rebut_referee.project.where import Where
 
 
 def changed_since(project: str, target: Target, ours: dict[str, str | None]) -> list[str]:
@@ -52,10 +50,10 @@ def _moved(project: str, target: Target, source: Source) -> list[str]:
 
 
 def _differing(project: str, target: Target, source: Source) -> list[str]:
-    where = Where(project, project)
-    ends = Ends(target["base"], target["head"], target["rules_from"], target["branch"], target["label"], "")
+    place = where.Where(project, project)
+    ends = revisions.Ends(target["base"], target["head"], target["rules_from"], target["branch"], target["label"], "")
     try:
-        now = freeze_paths(where, source["paths"]) if source["of"] == "paths" else diff_between(where, source, ends)
+        now = freeze_paths(place, source["paths"]) if source["of"] == "paths" else diff_between(place, source, ends)
     except RefusalError:
         return target["paths"]
     changed = {path for path, _ in _texts(target["files"]).items() ^ _texts(now["files"]).items()}
