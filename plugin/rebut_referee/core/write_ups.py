@@ -17,15 +17,18 @@ def as_markdown(blocks: list[Block], scope: Scope, level: int, misfits: Mapping[
     """`misfits` says, by a finding's id, why its patch could not be applied."""
     paragraphs = []
     for block in blocks:
-        for section in fill_blocks([block], scope, inline):
-            if section["heading"]:
-                paragraphs.append(f"{'#' * level} {section['heading']}")
-            findings = _findings_of(block, scope)
+        if findings := _findings_of(block, scope):
+            paragraphs.append(_heading(block.get("heading"), level))
             for finding in findings:
                 paragraphs += _write_up(finding, level + 1, scope["target"]["path"], misfits.get(finding["id"], ""))
-            if not findings:
-                paragraphs.append(_content(section))
+        else:
+            for section in fill_blocks([block], scope, inline):
+                paragraphs += [_heading(section["heading"], level), _content(section)]
     return "\n\n".join(filter(None, paragraphs))
+
+
+def _heading(title: str | None, level: int) -> str:
+    return f"{'#' * level} {title}" if title else ""
 
 
 def _findings_of(block: Block, scope: Scope) -> list[Finding]:

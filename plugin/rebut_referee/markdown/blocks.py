@@ -18,7 +18,7 @@ _ITEM = re.compile(r"(?:[-+*]|([0-9]{1,9})[.)])(?= |$)")
 _ATX = re.compile(r"#{1,6}(?= |$)")
 _FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
 _UNDERLINE = re.compile(r"(?:=+|-+) *$")
-_DEFINITION = re.compile(
+_DEFINITION = (
     r"""\[(?! *\])(?:[^\[\]\\]|\\.)+\]: *(?:<[^<>]*>|(?!<)(?:[^ ()]|\([^ ()]*\))+)"""
     r"""(?: +(?:"[^"]*"|'[^']*'|\([^()]*\)))? *$"""
 )
@@ -50,6 +50,8 @@ def blocks(text: str, front_matter: bool = True) -> list[Block]:
 
 def missing_closer(text: str) -> str:
     """The line that closes a fence or an HTML block left open at the end, or ""."""
+    if not _may_stay_open(text):
+        return ""
     leaf = _scan(text, front_matter_end(text)).leaf
     return leaf.margin + leaf.closer if leaf and leaf.closer else ""
 
@@ -65,7 +67,7 @@ def fresh_starts(text: str) -> list[int]:
     found, scanner = [], None
     for match in _FRESH_START.finditer(text, position):
         stretch = text[position : match.end()]
-        if scanner or "<" in stretch or "```" in stretch or "~~~" in stretch:
+        if scanner or _may_stay_open(stretch):
             scanner = scanner or _Scanner(text)
             for line in lines(text, position, match.end()):
                 scanner.read(line)
@@ -77,6 +79,10 @@ def fresh_starts(text: str) -> list[int]:
 
 
 @functools.lru_cache(maxsize=8)  # One edit asks many questions of the same text.
+def _may_stay_open(text: str) -> bool:
+    return "<" in text or "```" in text or "~~~" in text
+
+
 def _scan(text: str, start: int) -> _Scanner:
     scanner = _Scanner(text)
     for line in lines(text):
@@ -195,7 +201,8 @@ class _Scanner:
             return "html", closer
         if _is_rule(self.rest):
             return "rule", ""
-        return "definition" if not in_paragraph and _DEFINITION.match(self.rest) else "paragraph", ""
+        is_definition = not in_paragraph and self.rest.startswith("[") and re.match(_DEFINITION, self.rest)
+        return "definition" if is_definition else "paragraph", ""
 
     def _open_leaf(self, kind: str, closer: str, line: Line) -> Block | None:
         """Record a leaf, and give it back if the next line may continue it."""

@@ -14,6 +14,7 @@ _CONTROL = re.compile(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069"
     r"\ud800-\udfff\ufeff\U000e0000-\U000e007f]"
 )
+_MERE_WORDS = re.compile(r"[A-Za-z][A-Za-z0-9 ,.:;?'()/-]*")
 _BREAK = re.compile(r"[\t\n\v\f\r\x85\u2028\u2029]")
 _ACTIVE = re.compile(
     r"""
@@ -33,6 +34,8 @@ _LINE_OPENER = re.compile(r"[0-9]{1,9}(?=[.)](?: |$))|(?=>|(?:#{1,6}|[-+])(?: |$
 
 def inline(text: str) -> str:
     """One line that reads as the given text at a line's start, in a list item, a heading or a table cell."""
+    if _MERE_WORDS.fullmatch(text):
+        return text.rstrip()
     line = show_controls(" ".join(filter(None, (part.strip() for part in _BREAK.split(text)))))
     line = _escape_around_code(line)
     if opener := _LINE_OPENER.match(line):

@@ -49,6 +49,8 @@ def _marks_in(text: str, block: Block) -> Iterator[Mark]:
     if mark:
         yield mark
     source = text[block.content : block.end]
+    if "<" not in source and "![" not in source:
+        return
     if block.kind in ("paragraph", "heading"):
         live = (span for span in spans(source) if span.kind in ("comment", "opener", "tag", "image"))
         yield from (span_mark(source, span, block.content) for span in live)

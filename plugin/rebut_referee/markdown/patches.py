@@ -140,8 +140,8 @@ class _Patching:
 
 def _breakage(path: str, before: str, after: str) -> str:
     if is_markdown(path):
-        return breakage("front matter.yaml", before[: front_matter_end(before)], after[: front_matter_end(after)])
-    return breakage(path, before, after)
+        path, before, after = "front matter.yaml", before[: front_matter_end(before)], after[: front_matter_end(after)]
+    return breakage(path, before, after) if after != before else ""
 
 
 def _surroundings(text: str, starts: list[int], start: int, end: int) -> tuple[int, int]:
