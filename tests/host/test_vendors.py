@@ -11,10 +11,16 @@ from tests.support.conversation import Conversation
 from tests.support.live import FOREGROUND, PATIENCE, Held
 from tests.support.obedient import CALL
 from tests.support.scripts import PLAN_PATH, opinion, script_for
-from tests.support.vendors import Trespass, needs_vendors, vendors
+from tests.support.vendors import Trespass, needs_vendors, project_on_disk, vendors
 
 pytestmark = [pytest.mark.host, needs_vendors]
 REVIEW = f"/second-opinion {PLAN_PATH} --effort low --seat reviewer=codex"
+
+
+@pytest.fixture
+def repo():
+    with project_on_disk() as made:
+        yield made
 
 
 @pytest.mark.parametrize(("vendor", "env"), [("codex", {}), ("gemini", FOREGROUND)], ids=["codex", "gemini"])

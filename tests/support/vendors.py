@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import tempfile
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +13,7 @@ from rebut_referee.store.folders import state_folder
 from tests.support.claude_host import BINARY
 from tests.support.obedient import BRIEF
 from tests.support.scripted_model import call
-from tests.support.scripts import PLAN, PLAN_PATH, critique, for_each, script_for
+from tests.support.scripts import PLAN, PLAN_PATH, critique, for_each, make_project, script_for
 from tests.support.shared import ROOT
 from tests.support.vendor_models import serve
 
@@ -92,6 +93,13 @@ def vendors(home, script, codex="", gemini=None):
             "GOOGLE_GEMINI_BASE_URL": url,
         }
         yield Vendors(env, requests)
+
+
+@contextmanager
+def project_on_disk():
+    """Other tests keep their files under /dev, which any sandbox of Codex's hides whether or not we ask."""
+    with tempfile.TemporaryDirectory(dir="/var/tmp") as folder:
+        yield make_project(Path(folder).resolve() / "project")
 
 
 class Trespass:

@@ -34,6 +34,7 @@ from rebut_referee.runs.run import Run
 from rebut_referee.store.gates import Passage, keep_passage, new_passage, passage_of
 from rebut_referee.store.log import read_ledger
 from rebut_referee.text import one_line
+from rebut_referee.vendors.choosing import choose_vendors
 
 _FOLLOW_UP = "recheck"
 _YES, _NO = "Review it", "Skip"
@@ -185,6 +186,7 @@ def _prepare(event: Event, protocol: Protocol, plan: str, parent: str | None = N
     config = load_config(event.project)
     where = Where(event.project, event.cwd, plan=plan, plan_mode=True)
     bundle, host = event.installed("bundle"), host_facts(event, config)
+    host["vendors"] = choose_vendors(protocol, {})
     return prepare(Start(protocol, bundle, config, [], where, host, plan_mode=True, last_run=parent))
 
 

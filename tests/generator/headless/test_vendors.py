@@ -7,10 +7,16 @@ import pytest
 from tests.support.headless import shell
 from tests.support.scripted_model import call
 from tests.support.scripts import PLAN_PATH, debate, opinion, script_for
-from tests.support.vendors import Trespass, configure, needs_vendors, vendors
+from tests.support.vendors import Trespass, configure, needs_vendors, project_on_disk, vendors
 
 REVIEW = ("second-opinion", PLAN_PATH, "--effort=low")
 each_vendor = pytest.mark.parametrize("vendor", ["codex", "gemini"])
+
+
+@pytest.fixture
+def repo():
+    with project_on_disk() as made:
+        yield made
 
 
 @needs_vendors
