@@ -52,10 +52,10 @@ def test_work_that_fails_its_check_is_fixed_by_the_same_seat_and_passes(start, p
     assert (project / CHANGE / "tasks.md").read_text() == "- [x] 1.1 Make add() add\n- [ ] 1.2 Document it\n"
 
 
-@pytest.mark.parametrize("check", [CHECK, "grep -q plus calc.py", "diff calc.py check.py"])
+@pytest.mark.parametrize("check", [f"{CHECK} 2>&1 | tail -20", f"{CHECK} | cat", "diff calc.py check.py"])
 def test_a_claim_of_success_fails_while_the_check_exits_1(start, project, check):
     claude = start(implementing(DONE))
-    claude.permit(allow=ORDINARY)
+    claude.permit(allow=[*ORDINARY, "Bash(set -o pipefail)"] if "| cat" in check else ORDINARY)
 
     assert claude.run(command(check))["permission_denials"] == []
 

@@ -2,14 +2,15 @@ import json
 
 import pytest
 
-from tests.support.builds import DONE, MENDED, dev_loop, implementing, verifying
+from tests.support.builds import CHECK, DONE, MENDED, dev_loop, implementing, verifying
 from tests.support.conversation import Conversation
 from tests.support.obedient import CALL
 from tests.support.protocols import INVENTED, calls, read, refusal, shown, turns, verdict
-from tests.support.scripts import CHANGE, FILES, for_each
+from tests.support.scripts import CHANGE, FILES, for_each, quote
 
 TASKS = f"{CHANGE}/tasks.md"
 UNTICKED = FILES[TASKS]
+UNMENDED = quote("return a - b", 2, "calc.py")
 
 
 def played(repo, **changes):
@@ -66,9 +67,47 @@ def test_an_unmet_obligation_cannot_pass(repo):
     assert verdict(talk) == (None, False)
 
 
-@pytest.mark.parametrize("verify", [verifying("concerns", "Watch floats."), verifying(evidence=INVENTED)])
-def test_concerns_tick_nothing(repo, project, verify):
-    assert (verdict(played(repo, verify=verify)), read(project, TASKS)) == (("concerns", True), UNTICKED)
+@pytest.mark.parametrize(
+    ("changes", "clear"),
+    [
+        ({"verify": verifying("concerns", "Watch floats.")}, True),
+        ({"verify": verifying(evidence=INVENTED)}, False),
+        ({"implement": {**DONE, "status": "partial"}, "check": "true", "verify": verifying(evidence=UNMENDED)}, False),
+    ],
+)
+def test_concerns_tick_nothing_and_only_minor_ones_are_clear(repo, project, changes, clear):
+    assert (verdict(played(repo, **changes)), read(project, TASKS)) == (("concerns", clear), UNTICKED)
+
+
+@pytest.mark.parametrize(
+    "evidence",
+    [
+        {"source": "my reading", "quote": "It adds."},
+        quote("Make add() add", 1, TASKS),
+        quote("add() adds.", 1, "target"),
+    ],
+)
+def test_a_task_that_no_checked_quote_of_the_project_shows_is_not_ticked(repo, project, evidence):
+    talk = played(repo, check="true", implement=DONE, verify=verifying(evidence=evidence))
+    assert (verdict(talk), read(project, TASKS)) == (("concerns", False), UNTICKED)
+    assert "No checked quote of the project shows this to be done: 1.1." in shown(talk)
+
+
+@pytest.mark.parametrize(("covered", "tasks"), [(["1.1"], UNTICKED), (["1.1", "1.2"], UNTICKED.replace("[ ]", "[x]"))])
+def test_each_of_several_tasks_needs_evidence_of_its_own(repo, project, covered, tasks):
+    obligations = {"obligations": [{"obligation": "It holds.", "task": task} for task in covered]}
+    talk = played(repo, task="add-cache 1.1 1.2", obligations=obligations)
+    assert (talk.result["clear"], read(project, TASKS)) == (len(covered) == 2, tasks)
+
+
+def test_two_tasks_with_one_number_are_refused(repo, project):
+    repo.write({TASKS: UNTICKED.replace("1.2", "1.1")})
+    assert "2 tasks numbered 1.1" in refusal(project, "/dev-loop add-cache 1.1 --check true")
+
+
+def test_a_pipe_does_not_hide_a_failing_check(repo):
+    talk = played(repo, check=f"{CHECK} 2>&1 | tail -20", implement=DONE)
+    assert (verdict(talk), checks(talk)) == (("fail", False), ["failed with exit status 1"] * 4)
 
 
 def test_a_blocked_implementer_ends_the_loop(repo):
@@ -120,7 +159,7 @@ def test_edits_outside_the_allowed_paths_are_denied_and_none_is_allowed(repo):
 def test_what_a_shell_changes_outside_the_paths_is_reported(repo, project):
     talk = played(repo, implement=implementing(repo, {"calc.py": MENDED, "check.py": "", "docs/spikes.md": None}))
     assert shown(talk)[-1] == "Changed outside the allowed paths: check.py, docs/spikes.md."
-    assert (verdict(talk), read(project, TASKS)) == (("concerns", True), UNTICKED)
+    assert (verdict(talk), read(project, TASKS)) == (("concerns", False), UNTICKED)
 
 
 def test_what_the_user_or_the_check_changed_is_no_stray(repo):
@@ -131,8 +170,8 @@ def test_what_the_user_or_the_check_changed_is_no_stray(repo):
 def test_an_implementer_that_ticks_a_task_is_reported_whatever_its_paths(repo):
     implement = implementing(repo, {"calc.py": MENDED, TASKS: UNTICKED.replace("[ ]", "[x]")})
     talk = played(repo, scope={"paths": ["."]}, implement=implement)
-    assert verdict(talk) == ("concerns", True)
-    assert shown(talk)[-1] == "The implementer changed tasks.md, which only the referee may tick."
+    assert verdict(talk) == ("concerns", False)
+    assert shown(talk)[-1] == "The implementer changed the list of tasks, which only the referee may tick."
 
 
 @pytest.mark.parametrize("task", ["Make add() add", "upgrade 3.12", "add-cache to the README"])
@@ -145,6 +184,8 @@ def test_a_task_in_words_ticks_and_journals_nothing(repo, task):
     ("arguments", "cause"),
     [
         ("add-cache 1.1", "--check is required"),
+        ("add-cache 1.1 --check python3 -m unittest", "put the whole value in quotes"),
+        ("--check npm test Make add() add", "put the whole value in quotes"),
         ("add-cache 9.9 --check true", "has no task 9.9"),
         ("add-cache --check true", "its open tasks are: 1.1, 1.2"),
         ("add-cach 1.1 --check true", "add-cache"),

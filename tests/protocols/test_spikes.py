@@ -3,9 +3,10 @@ import pytest
 from tests.support.builds import FAST, agreed, experimenting, planning, spike, spikes
 from tests.support.conversation import answer_command
 from tests.support.protocols import INVENTED, calls, read, shown, today, turns, verdict
-from tests.support.scripts import SPIKE_SPEC
+from tests.support.scripts import SPIKE_SPEC, quote
 
 SPEC = "docs/spikes.md"
+LOG = "sandbox/map/run.log"
 LOGGED = {"source": "run.log", "quote": "a read took 2 ms"}
 
 
@@ -129,12 +130,38 @@ def test_the_plan_comes_before_the_experiment(repo, ignored):
     assert shown(talk, "Breaches") == ["sandbox/map/run.log changed before the plans were sealed"]
 
 
-def test_a_runner_that_quotes_an_ignored_log_is_told_how_to_cite_it(repo):
-    repo.commit({".gitignore": "sandbox/\n"})
-    talk = agreed(spikes(repo, experiment=(experimenting(repo), experimenting(repo, evidence=LOGGED))))
-    assert 'cite it as a "source"' in turns(talk, "experiment")[0]
-    assert "ignored by git" in turns(talk, "experiment")[1]
-    assert shown(talk, "Evidence") == [f"{FAST}: “a read took 2 ms” (run.log, unchecked)"] * 2
+@pytest.mark.parametrize("evidence", [None, LOGGED], ids=["by its path", "as a source"])
+@pytest.mark.parametrize("pattern", ["*.log", "sandbox/"])
+def test_a_quote_of_its_own_log_holds_though_git_ignores_it(repo, pattern, evidence):
+    repo.commit({".gitignore": f"{pattern}\n"})
+    talk = agreed(spikes(repo, experiment=experimenting(repo, evidence=evidence)))
+    assert verdict(talk) == ("proceed", True)
+    assert shown(talk, "Evidence")[1] == f"{FAST}: “a read took 2 ms” (sandbox/map/run.log, verified)"
+
+
+@pytest.mark.parametrize(
+    ("evidence", "files"),
+    [
+        pytest.param(quote("answer a read in under 5 ms", 3, SPEC), {}, id="the criterion in the spec"),
+        pytest.param(quote(FAST, 1, LOG), {LOG: FAST}, id="the criterion copied to the log"),
+        pytest.param(LOGGED, {LOG: ""}, id="an empty log as a source"),
+        pytest.param({"source": "my stopwatch", "quote": "2 ms or so"}, {}, id="hearsay"),
+        pytest.param(quote("Time a read.", 1, "sandbox/map/PLAN.md"), {}, id="its plan"),
+        pytest.param(quote("Fast.", 1, "sandbox/map/README.md"), {}, id="its write-up"),
+        pytest.param(quote("a read took 2 ms", 1, "sandbox/disk/run.log"), {}, id="another spike's log"),
+    ],
+)
+def test_a_pass_needs_a_checked_quote_of_its_own_output(repo, evidence, files):
+    talk = agreed(spikes(repo, experiment__map=experimenting(repo, evidence=evidence, also=files)))
+    assert (verdicts(talk), verdict(talk)) == ({"disk": "PASS", "map": "FAIL"}, ("fallback", False))
+    assert "claimed, and not shown by its own output" in shown(talk, "Spikes")[1][2]
+
+
+@pytest.mark.parametrize(("names", "omitted"), [("| Disk, map", None), ("| disk map", None), ("| map, kafka", "kafka")])
+def test_a_spike_that_was_named_and_did_not_run_is_named(repo, names, omitted):
+    talk = agreed(spikes(repo, names))
+    assert shown(talk) == ([f"Named, and not run: {omitted}."] if omitted else [])
+    assert verdict(talk) == (("fallback", False) if omitted else ("proceed", True))
 
 
 def test_edits_outside_its_own_folder_are_denied(repo):

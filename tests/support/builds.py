@@ -27,8 +27,7 @@ def verifying(verdict="pass", *fixes, evidence=None):
     return lambda turn: {**met(turn), "verdict": verdict, "fixes": list(fixes)}
 
 
-def dev_loop(repo, task="add-cache 1.1", check=CHECK, **replies):
-    """The conversation, with the command typed and nothing played yet."""
+def loop_script(repo, **replies):
     usual = {
         "scope": {"paths": ["calc.py", "tests"]},
         "plan": {"steps": ["Mend the sign."]},
@@ -36,7 +35,12 @@ def dev_loop(repo, task="add-cache 1.1", check=CHECK, **replies):
         "implement": implementing(repo, {"calc.py": MENDED}),
         "verify": verifying(),
     }
-    talk = Conversation(repo.root, Script(usual).but(**replies))
+    return Script(usual).but(**replies)
+
+
+def dev_loop(repo, task="add-cache 1.1", check=CHECK, **replies):
+    """The conversation, with the command typed and nothing played yet."""
+    talk = Conversation(repo.root, loop_script(repo, **replies))
     reply = talk.type(f'/dev-loop {task} --check "{check}"')
     assert reply.decision != "block", reply.reason
     return talk
@@ -68,7 +72,7 @@ def experimenting(repo, *results, also=None, evidence=None):
     return experiment
 
 
-def spikes(repo, **replies):
+def spikes(repo, names="", **replies):
     """The conversation, at the point where the user is asked to agree."""
     usual = {
         "frame": {"spikes": [spike("disk"), spike("map")]},
@@ -77,7 +81,7 @@ def spikes(repo, **replies):
         "experiment": experimenting(repo),
     }
     talk = Conversation(repo.root, Script(usual).but(**replies))
-    talk.type("/spikes docs/spikes.md")
+    talk.type(f"/spikes docs/spikes.md {names}")
     talk.play(until="ANSWER agree")
     return talk
 

@@ -21,6 +21,9 @@ _DOES = {
     "check": "the lead runs the check",
     "snapshot": "records the working tree",
     "skills": "looks up skills",
+    "write": "the referee writes patches",
+    "weigh": "the referee keeps what passed the check, and takes out the rest",
+    "freeze": "freezes the target again",
     "stop": "stops the run",
 }
 
@@ -78,7 +81,9 @@ class Explanation:
             "after": ", ".join(step.compiled["needs"]),
             "when": str(part.get("when", "")),
             "until": str(part.get("until", "")),
-            "for": f"{part.get('for')}, {counted(step.compiled['max'], 'seat')} at most" if "for" in part else "",
+            "for": f"{part.get('for')}, {counted(step.compiled['max'], 'item' if step.inner else 'seat')} at most"
+            if "for" in part
+            else "",
             "parts": f"one seat for each, of {part.get('parts') or 'as many as fit'} lines" * ("parts" in part),
             "examines": part.get("examines", ""),
             "sees": "; ".join(seen + ["those findings"] * ("examines" in part)) or "nothing but its goal" * asks,

@@ -22,7 +22,10 @@ def sample_value(task: Task, chance: Random, sparseness: float) -> Json:
     passed = chance.random() < 0.5
     own: dict[str, Json] = {
         "check": {"passed": passed, "summary": "passed" if passed else "failed", "output": sample("output")},
-        "snapshot": {"changed": [], "present": [], "absent": [], "diff": sample("diff")},
+        "snapshot": {"changed": [], "present": [], "absent": [], "diff": sample("diff"), "harm": []},
+        "write": {"written": True, "why": "", "paths": [], "diff": sample("diff")},
+        "weigh": {"finding": "", "holds": passed, "proof": "none", "why": sample("why"), "trial": None},
+        "freeze": {"label": sample("label")},
         "skills": {"found": [], "missing": []},
     }
     return own[task.kind]
@@ -66,4 +69,4 @@ class _Sampler:
             "evidence": [{"path": path, "line": 1, "quote": sample("quote"), "check": "verified"}],
             "patch": {"path": path, "old": sample("old text"), "new": sample("new text")},
         }
-        return leaves.get(kind, sample(name))
+        return [leaves["patch"]] if kind == "patches" else leaves.get(kind, sample(name))

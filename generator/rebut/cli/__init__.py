@@ -25,6 +25,7 @@ COMMANDS = {
     "show": "Show a run's result, or one finding.",
     "apply": "Apply the edits that a run kept as a diff.",
     "undo": "Take a run's edits back.",
+    "fix": "Mend a review's open findings and re-check them. With --check, prove each with a test.",
     "recheck": "Rule on each open finding against the target as it is now, and review what changed.",
     "dispute": "Have a fresh seat weigh your objection to a finding.",
     "dismiss": "Settle a finding yourself, until its quoted text changes.",
@@ -35,7 +36,7 @@ COMMANDS = {
     "build": "Regenerate this repository's bundle.",
     "journal": "Write and read an OpenSpec change's journal.",
 }
-FOLLOW_UPS = {"recheck": "", "dispute": "ID --why WHY"}
+FOLLOW_UPS = {"fix": "[ID...] [--check CMD]", "recheck": "", "dispute": "ID --why WHY"}
 """The commands that start a follow-up, each with its arguments."""
 WRONG_USE = 2
 BUG = 70  # EX_SOFTWARE. Python's own 1 would read as "the review found something".

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from rebut.headless.progress import Progress
-from rebut.headless.starting import Terms, run_again, run_anew
+from rebut.headless.starting import Terms, go_on, run_again, run_anew
 from rebut.projects import current_project
 from rebut.reports.formats import FORMATS, render
 from rebut_referee.core.clearance import UNFINISHED, exit_status
@@ -47,7 +47,7 @@ def command(
 ) -> None:
     """Run a review with no lead. ARGS are those of the protocol's command; `-` is standard input.
 
-    `--fail-on blocker` lets major findings pass.
+    `--fail-on blocker` lets major findings pass. `--fix` goes on to mend the serious ones, and takes `--check CMD`.
 
     Exits 0 if clear, 1 if something needs attention, 2 on wrong use, and 3 if the review is incomplete.
     """
@@ -57,7 +57,7 @@ def command(
     terms = Terms(_commands(seat_command, seats), apply, budget, seconds, earlier)
     progress = Progress(sys.stderr)
     try:
-        ledger = _run(words, resume, terms, progress)
+        ledger = go_on(_run(words, resume, terms, progress), terms, progress)
     except EmptyTargetError as emptiness:
         verdict = "incomplete: " if emptiness.exit_status == UNFINISHED else ""
         for line in f"{verdict}{emptiness}".split("\n"):

@@ -65,6 +65,8 @@ def _outcome(part: Part, reader: Reader) -> Outcome:
     outcome: Outcome = {"name": part.get("name"), "means": part.get("means"), "clear": part.get("clear", False)}
     if "when" in part:
         outcome["when"] = reader.expression(part["when"])
+    if "unless" in part:
+        outcome["unless"] = reader.expression(part["unless"])
     return outcome
 
 

@@ -19,6 +19,8 @@ def findings_kind(steps: list[Step], spec: Part) -> Kind:
     fields = {"severity": SCALAR, "failure": SCALAR, "evidence": kinds.EVIDENCE, **own}
     fields.update(kinds.plain_record(_PLAIN_FIELDS).fields, fix=SCALAR, step=SCALAR, reason=SCALAR, decided_by=SCALAR)
     fields.setdefault("patch", kinds.PATCH)
+    fields.setdefault("details", SCALAR)
+    fields.setdefault("proof", kinds.choice("proved", "not-reproduced", "none"))
     fields.setdefault("carried", SCALAR)
     fields.setdefault("since", kinds.choice("unchanged", "changed", "gone"))
     fields.update(level=kinds.choice(*LEVELS), disposition=kinds.choice(*_dispositions(spec)))

@@ -87,13 +87,16 @@ def added(one: Kind, other: Kind) -> Kind:
 TEXTS = list_of(SCALAR)
 LENS = plain_record("name text")
 TARGET = plain_record("kind label path text change base head").plus(
-    paths=TEXTS, tasks=list_of(plain_record("id text done"))
+    paths=TEXTS, task_files=TEXTS, tasks=list_of(plain_record("id text done"))
 )
 EVIDENCE = list_of(plain_record("path line quote source check"))
 PATCH = plain_record("path old new")
 YIELDS = {
-    "check": plain_record("passed summary output"),
-    "snapshot": record(changed=TEXTS, present=TEXTS, absent=TEXTS, diff=SCALAR),
+    "check": plain_record("passed status summary output"),
+    "snapshot": record(changed=TEXTS, present=TEXTS, absent=TEXTS, diff=SCALAR, harm=TEXTS),
+    "write": plain_record("written why diff").plus(paths=TEXTS),
+    "weigh": plain_record("finding holds proof why"),
+    "freeze": plain_record("label"),
     "skills": record(found=list_of(plain_record("name text")), missing=TEXTS),
     "stop": NOTHING,
 }
@@ -113,6 +116,7 @@ SIGNATURES: dict[str, tuple[tuple[str, ...], Callable[[Kind], Kind]]] = {
     "lens_named": (("list", "name"), lambda _: LENS),
     "outside": (("list", "list"), lambda _: TEXTS),
     "pick": (("list", '"field"…'), lambda records: records),
+    "unlisted": (("text", "list"), lambda _: TEXTS),
     "section": (("text", "title"), lambda _: SCALAR),
 }
 """For each of the referee's operations: its parameters, and its result's kind from its first argument's."""

@@ -5,7 +5,21 @@ from rebut.compiler.versions import lender_for
 from rebut.sources.diagnostics import suggest
 
 LONGEST_CHAIN = 10
-_KINDS = ("use", "seat", "seats", "ask", "let", "check", "snapshot", "skills", "stop", "steps")
+_KINDS = (
+    "use",
+    "seat",
+    "seats",
+    "ask",
+    "let",
+    "check",
+    "snapshot",
+    "skills",
+    "stop",
+    "steps",
+    "write",
+    "weigh",
+    "freeze",
+)
 _ENTRY_POINTS = ("command", "skill")
 _ADDED_TO = ("findings", "show", "warnings", "journal", "afterwards", "edits", "rules")
 _KEYED_BY = {"steps": "id", "outcomes": "name"}

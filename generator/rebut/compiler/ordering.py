@@ -12,6 +12,10 @@ from rebut.compiler.reader import RESERVED, Reader
 from rebut.compiler.steps import Step, compile_step, spelt
 from rebut.sources.diagnostics import suggest
 
+_CHANGE_THE_PROJECT = {"write", "weigh"}
+_USE_THE_PROJECT = {*_CHANGE_THE_PROJECT, "check", "freeze"}
+"""Where the referee writes, these take turns, so that it is known what each check ran on."""
+
 
 def compile_steps(
     parts: list[Part], spec: Part, names: dict[str, Kind], faults: Faults, before: Sequence[Step] = ()
@@ -77,11 +81,14 @@ def _trace_findings(step: Step, before: list[Step], *, in_a_loop: bool) -> None:
 
 def _loop(step: Step, spec: Part, names: dict[str, Kind], faults: Faults, before: list[Step]) -> None:
     """Each pass finds out what a round yields, which the next reads as `previous`, until that stops growing."""
-    a_round = UNKNOWN
+    a_round, item = UNKNOWN, {}
+    if "for" in step.part:
+        step.compiled["each"], source, _ = Reader(Translator(names, step.reads), faults).loop(step.part["for"])
+        step.compiled["max"], item = int(step.part.get("max", 1)), {step.compiled["each"]["name"]: source.item}
     for turn in range(max(2, step.compiled["repeat"])):
         previous, attempt = a_round, Faults()
         so_far = kinds.record(rounds=kinds.list_of(previous))
-        inner_names = {**names, "round": SCALAR, "previous": previous, step.name: so_far}
+        inner_names = {**names, **item, "round": SCALAR, "previous": previous, step.name: so_far}
         step.inner = compile_steps(step.part.each("steps"), spec, inner_names, attempt, before)
         a_round = kinds.record(**{inner.name: inner.kind for inner in step.inner}).perhaps_absent()
         if turn and (attempt.found or a_round.size == previous.size):
@@ -101,8 +108,14 @@ def _needs(step: Step, steps: list[Step], owners: dict[str, str]) -> list[str]:
     """What it reads, and the earlier steps of its seats, since a seat does one thing at a time."""
     earlier = steps[: next(index for index, other in enumerate(steps) if other is step)]
     shared = {other.id for other in earlier if _seats(other) & _seats(step)}
+    if any(_kinds(each) & _CHANGE_THE_PROJECT for each in steps) and _kinds(step) & _USE_THE_PROJECT:
+        shared |= {other.id for other in earlier if _kinds(other) & _USE_THE_PROJECT}
     read = {owners[name] for name in step.reads if name in owners}
     return [other.id for other in steps if other.id in read | shared]
+
+
+def _kinds(step: Step) -> set[str]:
+    return {each.compiled["kind"] for each in (step, *step.inner)}
 
 
 def _seats(step: Step) -> set[str]:

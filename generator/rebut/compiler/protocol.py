@@ -84,12 +84,16 @@ def compile_protocol(spec: Part, roles: Mapping[str, Role], vocabulary: Vocabula
 
 def _most_calls(step: Step) -> int:
     if step.inner:
-        return step.compiled["repeat"] * sum(map(_most_calls, step.inner))
+        return step.compiled.get("max", 1) * step.compiled["repeat"] * sum(map(_most_calls, step.inner))
     return step.compiled.get("max", len(step.seats))
 
 
 def _fewest_calls(step: Step) -> int:
-    return 0 if step.is_conditional else step.fewest_seats + sum(map(_fewest_calls, step.inner))
+    return (
+        0
+        if step.is_conditional or (step.inner and "each" in step.compiled)
+        else step.fewest_seats + sum(map(_fewest_calls, step.inner))
+    )
 
 
 def _opening_names(arguments: ArgumentRules) -> dict[str, Kind]:

@@ -20,6 +20,7 @@ from rebut_referee.core.protocol import REVIEW, report_fields
 
 AUTHORITIES = ("read-only", "propose", "change")
 MOST_STEPS = 100
+MOST_SEATS = 10
 OUR_COMMANDS = ("rebut", "openspec-journal")
 OUR_ACTIONS = (
     *("apply", "build", "cancel", "comment", "dismiss", "doctor", "explain", "install", "journal", "new"),
@@ -95,6 +96,7 @@ def check_rules(spec: Part, steps: list[Step], roles: Mapping[str, Role], faults
     _check_authority(spec, faults)
     _check_edit_targets(spec, faults)
     _check_programs(spec, faults)
+    _check_writing(spec, steps, faults)
 
 
 def _check_names(spec: Part, roles: Mapping[str, Role], faults: Faults) -> None:
@@ -132,6 +134,8 @@ def _check_bounds(steps: list[Step], faults: Faults) -> None:
                     f'add "{bound}", so that its cost is known',
                     key=True,
                 )
+        if step.seats and step.compiled.get("max", 0) > MOST_SEATS:
+            faults.add(step.part["max"], f"a step may have {MOST_SEATS} seats at most", "lower it")
         for key in ("max", "name"):
             if key in step.part and "seat" in step.part and "for" not in step.part:
                 faults.add(step.part[key], f'"{key}" does nothing without "for"', "remove it", key=True)
@@ -202,7 +206,7 @@ def _check_tools(spec: Part, roles: Mapping[str, Role], faults: Faults) -> None:
 
 def _check_authority(spec: Part, faults: Faults) -> None:
     authority, options = spec.get("authority"), spec.get("arguments", {}).get("options", {})
-    building = [step[key] for step in every_step(spec) for key in ("writes", "check") if key in step]
+    building = [step[key] for step in every_step(spec) for key in ("writes", "check", "write", "weigh") if key in step]
     writing = [spec[key] for key in ("edits", "status", "journal", "builds") if spec.get(key)]
     if authority == "read-only":
         for part in writing + building:
@@ -248,16 +252,30 @@ def _check_edit_targets(spec: Part, faults: Faults) -> None:
             faults.add(part, f'"{part.value}" is the change\'s own file', "give the report another name")
 
 
+def _check_writing(spec: Part, steps: list[Step], faults: Faults) -> None:
+    for place, step in enumerate(steps):
+        kind = step.compiled["kind"]
+        if kind not in ("write", "weigh", "freeze"):
+            continue
+        if not follows_a_review(spec) or "edits" in spec or "status" in spec:
+            hint = 'it belongs in .rebut/follow-ups/, in a spec with no "edits" or "status"'
+            faults.add(step.part[kind], f'"{kind}" is for follow-ups that mend findings', hint, key=True)
+        reviewing = [each for each in steps[:place] if each.raises or {"examines", "parts"} & set(each.compiled)]
+        if kind == "freeze" and (reviewing or any(step is inner for loop in steps for inner in loop.inner)):
+            hint = "put it outside any loop, and before every step that raises or examines findings"
+            faults.add(step.part[kind], "the target cannot be frozen again here", hint, key=True)
+
+
 def _check_programs(spec: Part, faults: Faults) -> None:
     """A spec comes from a clone, so the only command that it may have run is one that the user typed."""
     options = spec.get("arguments", {}).get("options", {})
-    typed = [f"args.{name}" for name, option in options.items() if option.get("required") and "default" not in option]
+    typed = [f"args.{name}" for name, option in options.items() if not {"default", "document"} & set(option)]
     for step in every_step(spec):
         if "check" in step and step.get("check") not in typed:
             faults.add(
                 step["check"],
                 "a check must be a command that the user types",
-                "name a required option, such as args.check",
+                "name an option with no default, such as args.check",
             )
     for part in spec.scalars():
         if isinstance(part.content, str) and (found := re.search(SHELL_EXPANSION, part.content)):

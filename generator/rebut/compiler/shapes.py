@@ -19,6 +19,7 @@ _LEAVES = {
     "path": SCALAR,
     "evidence": kinds.EVIDENCE,
     "patch": kinds.PATCH,
+    "patches": kinds.list_of(kinds.PATCH),
     "fix": SCALAR,
 }
 _FORMS = {
@@ -106,8 +107,8 @@ class Shaper:
 
     def _field(self, part: Part) -> Shaped:
         if isinstance(part.content, str):
-            # A spec may have a shape of its own that is called "fix".
-            is_leaf = part.value in _LEAVES and not (part.value == "fix" and "fix" in self.shapes)
+            # A spec may have a shape of its own with the name of a type that came later.
+            is_leaf = part.value in _LEAVES and not (part.value in ("fix", "patches") and part.value in self.shapes)
             return ({"type": part.value}, _LEAVES[part.value]) if is_leaf else self._named(part)
         form = self.reader.faults.one_of(part, "this field", _FORMS, ("about", "optional", "needed_if"))
         shape, kind = self._of_form(form, part)

@@ -12,7 +12,7 @@ from rebut.compiler.reader import Reader
 from rebut.compiler.shapes import Shaper
 from rebut.sources.diagnostics import suggest
 from rebut_referee.core import protocol
-from rebut_referee.core.protocol import Input, Rule, Snapshot, bare_step, lists_findings, report_fields
+from rebut_referee.core.protocol import Input, Rule, Snapshot, TrialRule, bare_step, lists_findings, report_fields
 
 _ASKING = ("goal", "non_goals", "examines", "sees", "returns", "rules")
 _SEATED = (*_ASKING, "sealed", "judge", "writes")
@@ -25,7 +25,10 @@ FORMS = {
     "snapshot": (),
     "skills": (),
     "stop": (),
-    "steps": ("repeat", "until"),
+    "write": (),
+    "weigh": (),
+    "freeze": (),
+    "steps": ("repeat", "until", "for", "max"),
 }
 
 
@@ -65,7 +68,12 @@ class Step:
 
     @property
     def bears_on_findings(self) -> bool:
-        return bool(self.raises) or "examines" in self.compiled or any(step.bears_on_findings for step in self.inner)
+        return (
+            bool(self.raises)
+            or "examines" in self.compiled
+            or self.compiled["kind"] == "weigh"
+            or any(step.bears_on_findings for step in self.inner)
+        )
 
     @property
     def is_conditional(self) -> bool:
@@ -110,6 +118,12 @@ def _doing(step: Step, form: str, reader: Reader) -> None:
         compiled["kind"], compiled["stop"] = "stop", reader.template(part)
     elif form == "steps":
         compiled["kind"], compiled["repeat"] = "repeat", int(step.part.get("repeat", 1))
+    elif form == "write":
+        compiled["kind"], compiled["trial"] = "write", _trial(part, "patches", reader.noting(step.shown))
+    elif form == "weigh":
+        compiled["kind"], compiled["trial"] = "weigh", _trial(part, "quote", reader.noting(step.shown))
+    elif form == "freeze":
+        compiled["kind"] = "freeze"
     elif form == "skills":
         compiled["kind"], compiled["skills"] = "skills", reader.noting(step.shown).list_with(part)
     else:
@@ -123,6 +137,21 @@ def _snapshot(part: Part, reader: Reader) -> Snapshot:
     if "watch" in part:
         snapshot["watch"] = reader.expression(part["watch"])
     return snapshot
+
+
+def _trial(part: Part, given: str, reader: Reader) -> TrialRule:
+    rule: TrialRule = {"of": "test" if "test" in part else "fix", "finding": ["value", None], "given": ["value", None]}
+    if ("test" in part) == ("fix" in part):
+        reader.faults.add(
+            part, "this is about a finding's test or about its fix", 'give one of "test" and "fix"', key=True
+        )
+        return rule
+    rule["finding"] = reader.expression(part[rule["of"]])
+    if given in part:
+        rule["given"] = (
+            reader.list_with(part[given], "old", "new") if given == "patches" else reader.expression(part[given])
+        )
+    return rule
 
 
 def _let(step: Step, reader: Reader) -> None:

@@ -9,6 +9,7 @@ from rebut.sources.documents import load_json
 from rebut_referee.core.data import Json
 from rebut_referee.core.operations import field, items
 from rebut_referee.core.target import Target
+from rebut_referee.errors import RefusalError
 from rebut_referee.project import git
 from rebut_referee.project.skills import claude_home
 from rebut_referee.project.withheld import read_rules
@@ -37,6 +38,14 @@ def seat_settings(project: str, target: Target | None = None) -> Json:
         "env": {"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1"},
         "permissions": {"deny": [*_records(), *rules], "additionalDirectories": outside},
     }
+
+
+def check_hooks_run() -> None:
+    user_file = Path(claude_home(), "settings.json")
+    if _read(user_file, str(user_file)).get("disableAllHooks"):
+        raise RefusalError(
+            "a hook keeps a writing seat to its paths, and hooks are off", f'take "disableAllHooks" out of {user_file}'
+        )
 
 
 def _records() -> list[str]:

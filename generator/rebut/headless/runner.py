@@ -5,8 +5,10 @@ import signal
 from contextlib import suppress
 
 from rebut.headless.budget import Budget, HaltError
+from rebut.headless.checking import run_check
 from rebut.headless.progress import Progress
 from rebut.headless.seating import Seating, with_memory
+from rebut_referee.core.expressions import evaluate
 from rebut_referee.core.ledger import Ledger
 from rebut_referee.core.tasks import Task
 from rebut_referee.runs.advance import advance, end
@@ -32,6 +34,7 @@ class _Runner:
     def __init__(self, folder: str, seating: Seating, budget: Budget, progress: Progress) -> None:
         self._folder, self._seating, self._budget, self._progress = folder, seating, budget, progress
         self._working: dict[asyncio.Task[None], Attendant] = {}
+        self._checks: set[asyncio.Task[None]] = set()
         self._halt = ""
 
     async def to_the_end(self) -> None:
@@ -63,16 +66,31 @@ class _Runner:
             return run.running
 
     def _start(self, run: Run, task: Task) -> None:
+        if task.kind == "check":
+            run.record({"event": "claimed", "task": task.key, "call": "check"})
+            self._checks.add(asyncio.create_task(self._check(task, run.project)))
+            return
         attendant = Attendant(run, task, self._seating.speaker(run, task, self._budget), self._progress.event)
         self._working[asyncio.create_task(self._attend(attendant))] = attendant
 
     async def _wait(self) -> None:
         """Until a seat is done, or it is time to look again at the signals, the deadline and the log."""
-        self._progress.waiting([each.task.seat for each in self._working.values()], self._budget.spent)
-        done, _ = await asyncio.wait(self._working, timeout=_TICK_SECONDS, return_when=asyncio.FIRST_COMPLETED)
+        seats = [each.task.seat for each in self._working.values()]
+        self._progress.waiting(seats + ["the check"] * len(self._checks), self._budget.spent)
+        done, _ = await asyncio.wait(self._jobs(), timeout=_TICK_SECONDS, return_when=asyncio.FIRST_COMPLETED)
         for job in done:
             job.result()
-            del self._working[job]
+            self._working.pop(job, None)
+            self._checks.discard(job)
+
+    def _jobs(self) -> list[asyncio.Task[None]]:
+        return [*self._working, *self._checks]
+
+    async def _check(self, task: Task, project: str) -> None:
+        result = await run_check(str(evaluate(task.step["check"], task.scope)), project)
+        with Run(self._folder) as run:
+            run.record({"event": "finished", "task": task.key, "value": dict(result)})
+        self._progress.event(task._replace(seat="the check"), result["summary"])
 
     async def _attend(self, attendant: Attendant) -> None:
         try:
@@ -83,9 +101,9 @@ class _Runner:
             self._halt = str(halt)
 
     async def _stop_seats(self) -> None:
-        for job in self._working:
+        for job in self._jobs():
             job.cancel()
-        await asyncio.gather(*self._working, return_exceptions=True)
+        await asyncio.gather(*self._jobs(), return_exceptions=True)
         with suppress(OSError), Run(self._folder) as run:  # A full disk may be why they were stopped.
             for attendant in self._working.values():
                 run.record({"event": "measured", "of": attendant.task.key, "usage": attendant.speaker.usage})

@@ -5,9 +5,10 @@ import shutil
 from rebut.compiler.roles import Role
 from rebut.headless.budget import Budget
 from rebut.headless.claude import Claude, ClaudeSeat, Player
-from rebut.headless.confinement import seat_settings
+from rebut.headless.confinement import check_hooks_run, seat_settings
 from rebut.headless.processes import run_process
 from rebut.headless.programs import ProgramSeat
+from rebut.headless.write_guard import with_guard
 from rebut_referee.core.contracts import json_schema
 from rebut_referee.core.data import LEAD
 from rebut_referee.core.events import Host, Opening
@@ -16,6 +17,7 @@ from rebut_referee.core.progress import DONE
 from rebut_referee.core.protocol import every_step
 from rebut_referee.core.tasks import EVERY_SEAT, Executor, Task
 from rebut_referee.errors import RefusalError
+from rebut_referee.project.bounds import bounds_of
 from rebut_referee.runs.run import Run
 from rebut_referee.speakers import Speaker
 from rebut_referee.vendors.seat import VendorSeat
@@ -42,6 +44,8 @@ class Seating:
             raise RefusalError(f'the role "{min(gone)}" no longer exists', "start a new run")
         elsewhere = {*host["programs"], *host["vendors"]}
         on_claude = EVERY_SEAT not in elsewhere and set(seats) - elsewhere
+        if on_claude and any("writes" in step and set(step["seats"]) - elsewhere for step in steps):
+            check_hooks_run()
         self._claude = Claude(_find_claude(), self._project, seat_settings(project, target)) if on_claude else None
 
     def speaker(self, run: Run, task: Task, budget: Budget) -> Speaker:
@@ -55,7 +59,11 @@ class Seating:
         assert self._claude
         model = run.model_for(task, default=role.settings.get("model"))
         turns = _TURNS_TO_REPORT if task.progress.exhausted else role.settings.get("maxTurns")
-        return ClaudeSeat(self._claude, Player(role, model, turns), budget, run.conversation(task))
+        claude = self._claude
+        if "writes" in task.step:
+            bounds = bounds_of(run.project, run.ledger.target, task.writable)
+            claude = claude._replace(settings=with_guard(claude.settings, bounds))
+        return ClaudeSeat(claude, Player(role, model, turns), budget, run.conversation(task))
 
     def unused(self, flow: Flow) -> list[str]:
         used = {name for task in flow.tasks for name in task.aliases}

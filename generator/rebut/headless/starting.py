@@ -1,7 +1,7 @@
 """Begin a run from the shell, or take one up again. All that can be refused is refused before a seat starts."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -19,7 +19,7 @@ from rebut.render.hooks import shared_data
 from rebut_referee.core.events import Host, Opening, shell_host
 from rebut_referee.core.flow import Flow
 from rebut_referee.core.ledger import Ledger
-from rebut_referee.core.protocol import Protocol, every_step, is_follow_up, shell_command
+from rebut_referee.core.protocol import Protocol, every_step, follow_up_command, is_follow_up, shell_command
 from rebut_referee.core.tasks import EVERY_SEAT
 from rebut_referee.core.vendors import is_vendor
 from rebut_referee.errors import RefusalError
@@ -28,6 +28,7 @@ from rebut_referee.project.config import load_config
 from rebut_referee.project.targets import NoTargetError, rules_commit
 from rebut_referee.runs import advance
 from rebut_referee.runs.following import following
+from rebut_referee.runs.mending import FIX, onward_words, options_of
 from rebut_referee.runs.opening import Start, announcement, argument_rules, open_run, prepare
 from rebut_referee.runs.run import Run
 from rebut_referee.store.folders import find_run
@@ -35,6 +36,8 @@ from rebut_referee.store.log import read_ledger
 from rebut_referee.vendors.choosing import choose_vendors
 
 _OWN_OPTIONS = ["--apply", "--budget", "--deadline", "--earlier", "--format", "--resume", "--seat", "--seat-command"]
+_MAY_WRITE = ("dev-loop", FIX, follow_up_command(FIX))
+"""Nobody is there to ask, so only a name that the user knows to write does. A clone could make any other one build."""
 
 
 class Terms(NamedTuple):
@@ -50,6 +53,9 @@ class Terms(NamedTuple):
         host = shell_host([name for name, choice in self.commands.items() if not is_vendor(choice)], self.budget)
         host["vendors"] = choose_vendors(protocol, self.commands, stood["vendors"] if stood else None)
         return host
+
+    def without(self, seats: Collection[str]) -> "Terms":
+        return self._replace(commands={name: choice for name, choice in self.commands.items() if name not in seats})
 
 
 def run_anew(project: str, name: str, arguments: Sequence[str], terms: Terms, progress: Progress) -> Ledger:
@@ -67,9 +73,11 @@ def run_anew(project: str, name: str, arguments: Sequence[str], terms: Terms, pr
         governing, said = governing_library(project, commit, name)
         if "diff" in governing.protocol_named(name).compiled["arguments"]["target"]:
             library, notes, protocol = governing, said, governing.protocol_named(name).compiled
-    _check_is_a_review(protocol)
+    _check_may_run(protocol, name)
+    if f"--{FIX}" in arguments and options_of(protocol):
+        terms = terms.without(library.follow_ups[FIX].compiled["seats"].keys() - protocol["seats"].keys())
     where = where._replace(installed=lambda: installed_digests(library))
-    hold = "" if terms.apply else "it was run without --apply"
+    hold = "" if terms.apply or protocol["builds"] else "it was run without --apply"
     start = Start(protocol, shared_data(library), load_config(project), words, where, terms.host(protocol), hold)
     opening = _prepare(
         start._replace(deadline=terms.deadline, notes=tuple(notes), posted=partial(posted_on, terms.earlier))
@@ -89,10 +97,12 @@ def run_again(project: str, run_id: str | None, terms: Terms, progress: Progress
         ledger = read_ledger(folder)
         _check_terms(ledger, terms)
         terms = terms._replace(budget=terms.budget or ledger.host["budget"])
-        spent = sum(call.cost or 0 for task in Flow(ledger).tasks for call in task.progress.calls)
+        spent = _spent(ledger)
         if (budget := Budget(terms.budget, spent)).objection:
             raise RefusalError(budget.objection, f"give a --budget above the ${spent:g} that the run has cost")
         library, _ = governing_library(project, ledger.target["rules_from"], ledger.protocol["commands"][0])
+        if "onward" in ledger.opening:
+            terms = terms.without(library.follow_ups[FIX].compiled["seats"].keys() - ledger.protocol["seats"].keys())
         host = terms.host(ledger.protocol, ledger.host)
         seating = Seating(ledger.opening, library.roles, terms.commands, host)
         with Run(folder) as run:
@@ -101,9 +111,31 @@ def run_again(project: str, run_id: str | None, terms: Terms, progress: Progress
         return drive(folder, seating, budget, progress)
 
 
-def _check_is_a_review(protocol: Protocol) -> None:
-    attended = any(step["kind"] in ("user", "check") for step in every_step(protocol["steps"]))
-    if protocol["builds"] or attended:
+def go_on(review: Ledger, terms: Terms, progress: Progress) -> Ledger:
+    """For --fix: the last run of the two. They share the budget."""
+    words, project = onward_words(review), review.opening["project"]
+    if words is None:
+        return review
+    progress.say(f"{review.protocol['name']} has ended; `rebut show {review.opening['run']}` has its result.")
+    budget = review.host["budget"] and review.host["budget"] - _spent(review)
+    seats = load_library(Path(project)).follow_ups[FIX].compiled["seats"]
+    terms = terms.without(terms.commands.keys() - {EVERY_SEAT, *seats})._replace(budget=budget, earlier=None)
+    try:
+        if budget is not None and budget <= 0:
+            raise RefusalError("the review has spent the budget")
+        return run_anew(project, follow_up_command(FIX), [word.raw for word in words], terms, progress)
+    except RefusalError as refusal:
+        progress.say(f"Nothing was fixed: {refusal}")
+        return review
+
+
+def _spent(ledger: Ledger) -> float:
+    return sum(call.cost or 0 for task in Flow(ledger).tasks for call in task.progress.calls)
+
+
+def _check_may_run(protocol: Protocol, typed: str) -> None:
+    attended = any(step["kind"] == "user" for step in every_step(protocol["steps"]))
+    if attended or (protocol["builds"] and typed.lstrip("/") not in _MAY_WRITE):
         why = "changes the project" if protocol["builds"] else "needs you there"
         raise RefusalError(
             f"{protocol['name']} {why}, so it runs only in Claude Code", f"type /{protocol['commands'][0]} there"
@@ -128,7 +160,7 @@ def _prepare(start: Start) -> Opening:
 
 
 def _check_terms(ledger: Ledger, terms: Terms) -> None:
-    run, edits = ledger.opening["run"], not ledger.opening["hold"]
+    run, edits = ledger.opening["run"], not ledger.opening["hold"] and not ledger.protocol["builds"]
     if ledger.is_final:
         raise RefusalError(f"run {run} is {ledger.status} and cannot go on", "start a new run")
     if ledger.host["session"]:

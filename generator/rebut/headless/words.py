@@ -8,17 +8,9 @@ from rebut.sources.diagnostics import suggest
 from rebut_referee import limits
 from rebut_referee.core.protocol import ArgumentRules
 from rebut_referee.errors import RefusalError
-from rebut_referee.project.arguments import Word, target_options
+from rebut_referee.project.arguments import Exact, Word, target_options
 
 STDIN = "-"
-
-
-class _Exact(Word):
-    """The shell has taken its quotes off, so any that are left belong to the word."""
-
-    @property
-    def text(self) -> str:
-        return self.raw
 
 
 def words_of(arguments: Sequence[str], rules: ArgumentRules, own_options: list[str]) -> list[Word]:
@@ -31,7 +23,7 @@ def words_of(arguments: Sequence[str], rules: ArgumentRules, own_options: list[s
             raise RefusalError(f"unknown option {option}", suggest(option, [*known, *own_options]))
         if option in of_targets and STDIN in arguments:
             raise RefusalError(f"{option} and standard input are both targets", "give one or the other")
-    return [_Exact(word, " ") for word in arguments if word != STDIN]
+    return [Exact(word, " ") for word in arguments if word != STDIN]
 
 
 def piped_text() -> str:

@@ -38,6 +38,7 @@ def within(result: Result, room: int, elsewhere: Collection[str] = ()) -> str:
     gone = wording.unraised(result)
     rest = [
         *map(_section, sections),
+        *map(_proof, wording.proofs(result)),
         *(part for edit in result["edits"] for part in _edit(edit)),
         _folded(counted(len(settled), "settled finding"), _bullets([in_a_line(entry) for entry in settled])),
         _folded(f"{len(gone)} gone since the last run", _bullets([text(each["title"]) for each in gone])),
@@ -136,6 +137,11 @@ def _bullets(items: list[str]) -> str:
 
 def _folded(summary: str, body: str) -> str:
     return f"<details><summary>{summary}</summary>\n\n{body}\n\n</details>" if body else ""
+
+
+def _proof(proof: wording.Proof) -> str:
+    outputs = [f"{label}:\n{block(output)}" for label, output in proof.outputs]
+    return "\n\n".join([f"**{text(proof.sentence)}**", *outputs])
 
 
 def _shortened(quote: str) -> str:

@@ -24,6 +24,7 @@ def render(result: Result) -> str:
         _headed("Advisory", map(_in_a_line, advisory)),
         *map(_section, sections),
         _headed("Settled findings", map(_in_a_line, settled)),
+        _headed("Proofs", [line for proof in wording.proofs(result) for line in _proof(proof)]),
         _listed("Gone since the last run", [f"{each['title']} ({each['severity']})" for each in gone]),
         *map(_edit, result["edits"]),
         _listed("Coverage", wording.coverage(result)),
@@ -91,6 +92,13 @@ def in_full(entry: Entry) -> Iterator[str]:
         yield from _wrapped(": ".join(filter(None, [who, wording.said(ruling)])), 4, "- ")
         yield from _quotes(ruling["evidence"], 6)
     yield from _wrapped(wording.ending(finding), 4, hang=2)
+
+
+def _proof(proof: wording.Proof) -> Iterator[str]:
+    yield from _wrapped(proof.sentence, 2, hang=2)
+    for label, output in proof.outputs:
+        yield f"    {label}:"
+        yield from _verbatim(output, "    > ")
 
 
 def _quotes(quotes: list[Evidence], indent: int) -> Iterator[str]:

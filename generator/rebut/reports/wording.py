@@ -5,17 +5,24 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from rebut_referee.core.records import Finding, Gone, Result, Ruling, Section, ShownEdit, ShownSeat
-from rebut_referee.core.summary import fate_of, further_reasons, place_of, run_notes
+from rebut_referee.core.summary import exit_words, fate_of, further_reasons, marks_on, place_of, run_notes
 from rebut_referee.text import counted
 
 _DETAIL_LABELS = {"falsifier": "Test"}
 _FILES_NAMED = 20
+_OUTPUT_LINES = 10
 
 
 class Entry(NamedTuple):
     finding: Finding
     twins: list[Finding]
     """Those that were merged into it."""
+
+
+class Proof(NamedTuple):
+    sentence: str
+    outputs: list[tuple[str, str]]
+    """Each with its label."""
 
 
 class Groups(NamedTuple):
@@ -68,8 +75,7 @@ def remarks_and_sections(result: Result) -> tuple[list[Section], list[Section]]:
 
 
 def marks(finding: Finding) -> list[str]:
-    memory = (finding["memory"] or "").replace("-", " ")
-    return list(dict.fromkeys(filter(None, [finding["severity"], finding["disposition"], memory])))
+    return [mark.replace("still-open", "still open") for mark in marks_on(finding)]
 
 
 def first_place(finding: Finding) -> str:
@@ -121,6 +127,38 @@ def aside(entry: Entry) -> str:
     elif not finding["open"] and finding["history"] and finding["history"][-1]["text"]:
         words.append(f"{finding['history'][-1]['seat']}: {finding['history'][-1]['text']}")
     return " ".join(words)
+
+
+def proofs(result: Result) -> list[Proof]:
+    """For each finding that a check was to prove."""
+    found = []
+    for finding in result["findings"]:
+        trial = finding["trial"]
+        if trial and (trial["check"] or trial["why"]):
+            said = (
+                f"Not proved: {trial['why']}." if trial["why"] else f"Proved by its test in {_listed(trial['tests'])}."
+            )
+            runs = {"With its test alone": trial["failing"], "With the fix": trial["passing"]}
+            outputs = [
+                (f"{when}, {exit_words(run)}", f"$ {trial['check']}\n{_excerpt(run['output'], trial['quote'])}")
+                for when, run in runs.items()
+                if run
+            ]
+            found.append(Proof(f"{finding['id']}: {said}", outputs))
+    return found
+
+
+def _excerpt(output: str, quote: str) -> str:
+    """Its last lines, and those before the quoted one."""
+    lines = [line[:200] for line in output.split("\n")]
+    quoted = next((number for number, line in enumerate(lines) if quote and quote.strip()[:100] in line), -1)
+    shown: list[str] = []
+    for number, line in enumerate(lines):
+        if number >= len(lines) - _OUTPUT_LINES or quoted - _OUTPUT_LINES < number <= quoted:
+            shown.append(line)
+        elif shown[-1:] != ["…"]:
+            shown.append("…")
+    return "\n".join(shown)
 
 
 def edit_note(edit: ShownEdit) -> str:

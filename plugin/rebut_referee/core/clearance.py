@@ -11,10 +11,9 @@ from rebut_referee.core.levels import is_graver
 from rebut_referee.core.protocol import Outcome
 from rebut_referee.core.records import Coverage, Finding, Level, Reason
 from rebut_referee.core.rulings import raises_findings
-from rebut_referee.text import counted, one_line
+from rebut_referee.text import counted, listed, one_line
 
 CLEAR, NEEDS_ATTENTION, UNFINISHED = 0, 1, 3
-_NAMED = 8
 
 
 def reasons_against(flow: Flow, findings: list[Finding], outcome: Outcome | None) -> list[Reason]:
@@ -30,15 +29,17 @@ def reasons_against(flow: Flow, findings: list[Finding], outcome: Outcome | None
     if outcome is not None:
         unread = unseen_in(flow) + unread
     if unread:
-        reasons.append({"kind": "unreviewed", "text": f"No seat read {_listed(unread)}."})
+        reasons.append({"kind": "unreviewed", "text": f"No seat read {listed(unread)}."})
 
     if ledger.ending and ledger.ending["changed"]:
-        reasons.append({"kind": "stale", "text": f"Changed during the run: {_listed(ledger.ending['changed'])}."})
+        reasons.append({"kind": "stale", "text": f"Changed during the run: {listed(ledger.ending['changed'])}."})
+
+    reasons += [{"kind": "stale", "text": text} for text in ledger.harm]
 
     failing = [each["id"] for each in findings if fails(each, ledger.opening["fail_on"]) and not each["merged_into"]]
     if failing:
         verb = "is" if len(failing) == 1 else "are"
-        text = f"{counted(len(failing), 'serious finding')} {verb} open: {_listed(failing)}."
+        text = f"{counted(len(failing), 'serious finding')} {verb} open: {listed(failing)}."
         reasons.append({"kind": "finding", "text": text})
 
     if outcome is not None and not outcome["clear"]:
@@ -86,8 +87,3 @@ def _why_unfinished(flow: Flow) -> str:
     unnamed = [seat for seat in owing(flow) if f"{seat} is missing" not in ledger.reason]
     owed = f" No report from: {', '.join(unnamed)}." if unnamed else ""
     return one_line(f"{ledger.reason.rstrip('.')}.{owed}")
-
-
-def _listed(names: list[str]) -> str:
-    more = f" and {len(names) - _NAMED} more" if len(names) > _NAMED else ""
-    return one_line(", ".join(names[:_NAMED])) + more

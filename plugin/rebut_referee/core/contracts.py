@@ -27,6 +27,10 @@ _LEGENDS = {
         'Text with no file has the path "target". What code cannot check (a URL, a calculation, a file that git '
         'ignores) is {"source": "where from", "quote": "…"}: it can support a finding, and cannot refute one.'
     ),
+    "patches": (
+        'PATCHES is a list of {"path": "file/from/project/root", "old": "text that stands exactly once in that file '
+        'as it is now, copied exactly", "new": "what replaces it"}. For a new file, "old" is "" and "new" is all of it.'
+    ),
     "patch": (
         'PATCH is {"old": "text that stands exactly once in the target, copied exactly", "new": "what replaces it"}, '
         'with "path" if the target has several files. In Markdown it cannot add headings, fences or task boxes.'
@@ -105,6 +109,9 @@ def _leaf(kind: str) -> Json:
         "path": place,
         "name": {"type": "string", "pattern": f"^{SEAT_NAME}$"},
         "evidence": {"anyOf": [quote, _array(quote, 1, limits.QUOTES_PER_FIELD)]},
+        "patches": _array(
+            _object({"path": place, "old": {"type": "string"}, "new": {"type": "string"}}), 0, limits.LIST_ITEMS
+        ),
         "patch": _object({"old": text, "new": {"type": "string", "maxLength": limits.TEXT_CHARACTERS}}),
     }
     return leaves.get(kind, text)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from rebut_referee.core.records import Evidence, Finding
-from rebut_referee.core.summary import place_of
+from rebut_referee.core.summary import place_of, trial_lines
 from rebut_referee.errors import RefusalError
 from rebut_referee.text import one_line, printable
 
@@ -38,6 +38,7 @@ def dossier(finding: Finding, findings: list[Finding]) -> str:
         if was := ruling["was"]:
             lines.append(f"  Corrected from {was['severity']}: {one_line(was['title'])}")
         lines += _quotes(ruling["evidence"], "  ")
+    lines += [line.strip() for line in trial_lines(finding)[1:]]
     if finding["dismissed"]:
         lines.append(f"Dismissed: {one_line(finding['dismissed'])}")
     return "\n  ".join(lines)

@@ -109,6 +109,8 @@ class Opening(TypedDict):
     """The documents that options name, which seats may quote."""
     protocol: Protocol
     target: Target
+    onward: NotRequired[list[str]]
+    """If the user typed --fix, the options for the follow-up of that name."""
     original: str | None
     """The target's text before the run set its status."""
     warnings: list[str]
@@ -276,10 +278,60 @@ class Edited(_Event):
     files: dict[str, Fate]
 
 
+class Swap(TypedDict):
+    """None is no file."""
+
+    before: str | None
+    after: str | None
+
+
+Purpose = Literal["test", "fix", "removal"]
+
+
+class Patching(_Event):
+    """A write between two steps. It is logged before its first byte, so that a crash can be mended."""
+
+    event: Literal["patching"]
+    by: str
+    finding: str
+    purpose: Purpose
+    files: dict[str, Swap]
+    folders: list[str]
+    """Those that it makes, the deepest first."""
+
+
+class Patched(_Event):
+    event: Literal["patched"]
+    why: str
+    """Why nothing was written after all, or ""."""
+
+
+class Refrozen(_Event):
+    event: Literal["refrozen"]
+    target: Target
+    parent: Parent
+
+
+class Copied(_Event):
+    """The user's uncommitted work is in this folder of the run's."""
+
+    event: Literal["copied"]
+    folder: str
+
+
+class Inspected(_Event):
+    """The project was held against that copy, after these turns of writing seats."""
+
+    event: Literal["inspected"]
+    turns: list[str]
+    harm: list[str]
+
+
 TaskEvent = Union[Claimed, Released, Launched, Returned, Finished, Missed, Died, Interrupted, Exhausted]
 RunEvent = Union[Measured, Said, Noted, Dismissed, Marked, Resumed, Ended]
 EditEvent = Union[Planned, Writing, Edited]
-Event = Union[TaskEvent, RunEvent, EditEvent]
+BuildEvent = Union[Patching, Patched, Refrozen, Copied, Inspected]
+Event = Union[TaskEvent, RunEvent, EditEvent, BuildEvent]
 
 
 def new_parent(run: str, findings: list[Finding]) -> Parent:

@@ -10,11 +10,13 @@ from typing import NamedTuple
 
 from rebut_referee import limits
 from rebut_referee.core.pages import Page, squeezed
-from rebut_referee.core.records import Evidence
+from rebut_referee.core.records import Evidence, Patch
 from rebut_referee.core.target import UNNAMED, Target
 from rebut_referee.errors import RefusalError
 from rebut_referee.markdown.reviews import without_reviews
 
+Fit = Callable[["list[Patch]"], object]
+"""Raises RefusalError if the patches could not be written to the project as it is now."""
 ReadFile = Callable[[str], "tuple[str, str]"]
 """From a path as a seat wrote it to the project's name for it and its text. Raises RefusalError."""
 
@@ -33,8 +35,15 @@ class Sources:
     """All that one report may quote. `shown` is what its brief held besides the target."""
 
     def __init__(
-        self, target: Target, project: str, read_file: ReadFile, shown: str = "", review_titles: Sequence[str] = ()
+        self,
+        target: Target,
+        project: str,
+        read_file: ReadFile,
+        shown: str = "",
+        review_titles: Sequence[str] = (),
+        fit: Fit = lambda _: None,
     ) -> None:
+        self.fit = fit
         self.target = target
         self.review_titles = review_titles
         self._project, self._read_file, self._shown = project, read_file, shown

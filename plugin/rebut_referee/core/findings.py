@@ -66,6 +66,10 @@ class Docket:
         if examined and (ranking := items(task.progress.value.get("ranking"))):
             self._ranking = ranking
 
+    def hear_trial(self, weighed: Json) -> None:
+        if finding := self._findings.get(weighed["finding"]):
+            finding["proof"], finding["trial"] = weighed["proof"], weighed["trial"]
+
     def standing(self) -> list[Finding]:
         """Copies, in the order in which they were raised, with twins joined."""
         findings = {name: _copy(finding) for name, finding in self._findings.items()}
@@ -181,6 +185,8 @@ def new_finding(item: Json, level: Level, *, seat: str, step: str, turn: int = 0
         "patched_at": None,
         "dismissed": None,
         "history": [],
+        "proof": "none",
+        "trial": None,
         "memory": None,
         "raised_in": None,
         "since": None,

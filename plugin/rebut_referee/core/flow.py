@@ -73,7 +73,8 @@ class Flow:
             return None, before
         inner = self._scope_for(step, scope, before)
         is_needless = "examines" in step and "when" not in step and not inner["examined"]
-        if is_needless or not holds(step.get("when"), inner):
+        lacks_command = "check" in step and not evaluate(step["check"], inner)
+        if is_needless or lacks_command or not holds(step.get("when"), inner):
             return None, before
         if step["kind"] == "let":
             return _let(step, inner), before
@@ -105,18 +106,31 @@ class Flow:
         self.stopped = self.stopped or why
         return None, before._replace(lost=True)
 
-    def _repeat(self, step: Step, scope: Scope, before: Standing) -> tuple[Json, Standing]:
+    def _repeat(self, step: Step, scope: Scope, before: Standing) -> tuple[Json | None, Standing]:
+        """With `for`, each item has its rounds in turn."""
+        bindings: list[Scope] = [{}]
+        if "each" in step:
+            chosen = items(evaluate(step["each"]["source"], self._scope_for(step, scope, before)))
+            bindings = [{step["each"]["name"]: item} for item in chosen]
+            if len(chosen) > step["max"]:
+                return self._stop(f"step {step['id']} has {len(chosen)} items, and may have {step['max']}", before)
         rounds: list[Json] = []
         standing = before
+        for binding in bindings:
+            if standing.ready:
+                standing = self._go_round(step, {**scope, **binding}, standing, rounds)
+        scope.update(rounds[-1] if rounds else {})
+        return {"rounds": rounds}, standing
+
+    def _go_round(self, step: Step, scope: Scope, standing: Standing, rounds: list[Json]) -> Standing:
         for turn in range(1, step["repeat"] + 1):
-            inner = {**scope, "round": turn, "previous": rounds[-1] if rounds else None}
+            inner = {**scope, "round": turn, "previous": rounds[-1] if turn > 1 else None}
             inner[step["name"]] = {"rounds": list(rounds)}
-            standing = self._walk(step["steps"], inner, standing, turn)
+            standing = self._walk(step["steps"], inner, standing, len(rounds) + 1)
             rounds.append({each["name"]: inner[each["name"]] for each in step["steps"]})
             if not standing.ready or evaluate(step["until"], self._scope_for(step, inner, standing)):
                 break
-        scope.update(rounds[-1])
-        return {"rounds": rounds}, standing
+        return standing
 
     def _gather(self, step: Step, places: list[Place], before: Standing, turn: int) -> tuple[Any, Standing]:
         # A seat that went missing is not asked again.
@@ -177,7 +191,9 @@ class Flow:
             value["unverified"] = value.get("unverified", []) + doubtful
             for item in value[name] if lists_findings(shape) else []:
                 self.docket.enter(item, task)
-        if done:
+        if done and task.kind == "weigh":
+            self.docket.hear_trial(value)
+        elif done:
             self.docket.hear(task)
         if task.step["many"]:
             value["seat"] = task.seat

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
-from rebut_referee.core.events import Edited, Ended, Event, Opening, Resumed, RunEvent, TaskEvent
+from typing import cast
+
+from rebut_referee.core.events import BuildEvent, Edited, Ended, Event, Opening, Resumed, RunEvent, TaskEvent
 from rebut_referee.core.progress import Progress
 from rebut_referee.core.protocol import is_follow_up
 from rebut_referee.core.records import Edit, EditState, Status
+from rebut_referee.core.writes import Writes
+
+_OF_BUILDING = ("patching", "patched", "refrozen", "copied", "inspected")
 
 
 class Ledger:
@@ -29,6 +34,12 @@ class Ledger:
         self.changes: list[Edit] | None = None
         self.writing: EditState | None = None
         """The state that edits are on their way to, from the first file's write until the last is logged."""
+        self.writes = Writes()
+        self.copies: list[str] = []
+        self.copy_is_current = False
+        self.inspected: set[str] = set()
+        self.harm: list[str] = []
+        """What writing seats did to the user's work."""
         self._progress: dict[str, Progress] = {}
 
     def progress(self, task: str) -> Progress:
@@ -46,7 +57,7 @@ class Ledger:
 
     @property
     def is_final(self) -> bool:
-        return self.ending is not None and self.ending["final"]
+        return self.ending is not None and (self.ending["final"] or self.writes.are_undone)
 
     @property
     def is_follow_up(self) -> bool:
@@ -60,22 +71,26 @@ class Ledger:
         return now > self.expiry
 
     def edits(self, *states: EditState) -> list[Edit]:
-        return [edit for edit in self.changes or [] if edit["state"] in states]
+        """With no state named, all of them."""
+        every = [*self.writes.edits, *(self.changes or [])]
+        return [edit for edit in every if edit["state"] in states or not states]
 
     def add(self, event: Event) -> None:
         if event["event"] == "planned":
             self.changes = [edit.copy() for edit in event["changes"]]
         elif event["event"] == "writing":
             self.writing = event["state"]
-            for edit in self.changes or []:
+            for edit in self.edits():
                 if edit["path"] in event["paths"]:
                     edit["state"] = "planned"
         elif event["event"] == "edited":
             self._edited(event)
+        elif event["event"] in _OF_BUILDING:
+            self._add_to_building(cast(BuildEvent, event))
         elif "task" in event:
             self._add_to_task(event)  # type: ignore[arg-type]
         else:
-            self._add_to_run(event)
+            self._add_to_run(cast(RunEvent, event))
 
     def _add_to_task(self, event: TaskEvent) -> None:
         """An event about a task that has finished, or a run that has ended, changes nothing."""
@@ -114,7 +129,23 @@ class Ledger:
         else:
             raise ValueError(f"unknown event {event['event']}")
 
+    def _add_to_building(self, event: BuildEvent) -> None:
+        if event["event"] == "patching":
+            self.writes.pending = event
+        elif event["event"] == "patched":
+            self.writes.settle(written=not event["why"])
+        elif event["event"] == "refrozen":
+            self.target, self.parent = event["target"], event["parent"]
+            self.opening = {**self.opening, "target": self.target, "parent": self.parent}
+        elif event["event"] == "copied":
+            self.copies.append(event["folder"])
+            self.copy_is_current = True
+        else:
+            self.inspected.update(event["turns"])
+            self.harm = list(dict.fromkeys([*self.harm, *event["harm"]]))
+
     def _resumed(self, event: Resumed) -> None:
+        self.copy_is_current = False
         self.ending, self.paused, self.reminders, self.told = None, False, 0, set()
         self.clock_started, self.host = event["at"], event["host"]
         self.unreachable.update(event["unreachable"])
@@ -124,6 +155,6 @@ class Ledger:
 
     def _edited(self, event: Edited) -> None:
         self.writing = None
-        for edit in self.changes or []:
+        for edit in self.edits():
             if fate := event["files"].get(edit["path"]):
                 edit["state"], edit["why"] = fate["state"], fate["why"]

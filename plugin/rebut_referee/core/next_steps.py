@@ -14,9 +14,10 @@ _TIME_AND_TICK = 11
 def next_steps(ledger: Ledger, findings: list[Finding]) -> list[NextStep]:
     """`findings` are in the result's order, so the first open one is the one that matters most."""
     run = ledger.opening["run"][-_TIME_AND_TICK:]
+    has_written = ledger.ending and ledger.writes.edits and not ledger.writes.are_undone
+    steps = [_step("/rebut undo", f"rebut undo {run}", "take back all that was written")] if has_written else []
     if ledger.status != "complete":
-        return _after_a_stop(ledger, run)
-    steps = []
+        return [*_after_a_stop(ledger, run), *steps]
     if ledger.edits("kept"):
         steps.append(_step("/rebut apply", f"rebut apply {run}", "make the edits"))
     first = next((each["id"] for each in findings if each["open"] and not each["merged_into"]), None)

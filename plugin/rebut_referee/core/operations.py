@@ -86,6 +86,17 @@ def outside(paths: Any, patterns: Any) -> list[str]:
     return [path for path in dict.fromkeys(map(str, items(paths))) if not covers(patterns, path)]
 
 
+def unlisted(text: Any, names: Any) -> list[str]:
+    """The names in a typed list that `names` lacks. Case and punctuation do not count, and a space may part two."""
+    known = {_slug(name) for name in items(names)}
+    typed = [name.strip() for name in re.split(r",|;|\band\b", str(text or "")) if _slug(name)]
+    return [name for name in typed if _slug(name) not in known and not known.issuperset(map(_slug, name.split()))]
+
+
+def _slug(name: Any) -> str:
+    return re.sub(r"[\W_]+", "", str(name)).casefold()
+
+
 OPERATIONS: dict[str, Callable[..., Any]] = {
     "all": lambda values: all(items(values)),
     "any": lambda values: any(items(values)),
@@ -102,4 +113,5 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "outside": outside,
     "pick": pick,
     "section": section,
+    "unlisted": unlisted,
 }

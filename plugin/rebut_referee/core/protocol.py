@@ -12,7 +12,9 @@ COMPILED_VERSION = 2
 REVIEW = "review"
 """The kind of target that makes a protocol a follow-up."""
 
-StepKind = Literal["seat", "lead", "user", "let", "repeat", "check", "snapshot", "skills", "stop"]
+StepKind = Literal[
+    "seat", "lead", "user", "let", "repeat", "check", "snapshot", "skills", "stop", "write", "weigh", "freeze"
+]
 EditKind = Literal["patch", "append", "replace", "extend", "rewrite", "create", "tick"]
 
 
@@ -95,6 +97,15 @@ class Snapshot(TypedDict):
     watch: NotRequired[Expression]
 
 
+class TrialRule(TypedDict):
+    """For a step that writes, or weighs, a finding's test or its fix."""
+
+    of: Literal["test", "fix"]
+    finding: Expression
+    given: Expression
+    """The patches to write, or the quote of the test's failure."""
+
+
 class Step(TypedDict):
     id: str
     name: str
@@ -124,6 +135,7 @@ class Step(TypedDict):
     check: NotRequired[Expression]
     snapshot: NotRequired[Snapshot]
     skills: NotRequired[Expression]
+    trial: NotRequired[TrialRule]
     stop: NotRequired[Template]
     repeat: NotRequired[int]
     until: NotRequired[Expression]
@@ -146,6 +158,7 @@ class Outcome(TypedDict):
     name: str
     means: str
     clear: bool
+    unless: NotRequired[Expression]
     when: NotRequired[Expression]
 
 

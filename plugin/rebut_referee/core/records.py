@@ -10,6 +10,7 @@ from rebut_referee.core.target import LeftOut
 Level = Literal["blocker", "major", "minor"]
 Status = Literal["running", "complete", "incomplete", "cancelled"]
 EditState = Literal["planned", "applied", "kept", "undone"]
+Proof = Literal["proved", "not-reproduced", "none"]
 Ground = Literal["author", "judge", "quote", "deletion"]
 """What gives a ruling the right to settle a finding."""
 Since = Literal["unchanged", "changed", "gone"]
@@ -71,6 +72,24 @@ class Ruling(TypedDict):
     """The claim before this ruling corrected it."""
 
 
+class CheckRun(TypedDict):
+    status: int | None
+    output: str
+
+
+class Trial(TypedDict):
+    """What came of the last attempt to mend a finding."""
+
+    why: str
+    """Why it is not proved, or ""."""
+    check: str | None
+    tests: list[str]
+    quote: str
+    """The line of the failing output in which the test's assertion fails."""
+    failing: CheckRun | None
+    passing: CheckRun | None
+
+
 class Finding(Claim):
     id: str
     level: Level
@@ -93,6 +112,8 @@ class Finding(Claim):
     patched_at: str | None
     dismissed: str | None
     history: list[Ruling]
+    proof: Proof
+    trial: Trial | None
     memory: Literal["new", "still-open"] | None
     raised_in: str | None
     """The earlier run that it was taken over from, which raised it."""

@@ -22,7 +22,7 @@ RESULT_VERSION = 1
 
 def result_of(ledger: Ledger) -> Result:
     result = result_without_diffs(Flow(ledger))
-    for shown, edit in zip(result["edits"], ledger.changes or []):
+    for shown, edit in zip(result["edits"], ledger.edits()):
         shown["diff"] = unified_diff(edit["path"], edit["before"], edit["after"])
     for finding in result["findings"]:
         finding["evidence"] = [with_present_spot(quote, ledger.target) for quote in finding["evidence"]]
@@ -60,7 +60,7 @@ def result_without_diffs(flow: Flow, verdict: Verdict | None = None) -> Result:
         "sections": fill_blocks(ledger.protocol["show"], verdict.scope),
         "calls": calls,
         "seats": seats_of(calls),
-        "edits": [{"path": edit["path"], "state": edit["state"], "why": edit["why"]} for edit in ledger.changes or []],
+        "edits": [{"path": edit["path"], "state": edit["state"], "why": edit["why"]} for edit in ledger.edits()],
         "gaps": _gaps(flow),
         "notes": [*opening["warnings"], *ledger.notes, *verdict.notes, *fidelity_notes(flow)],
         "next": next_steps(ledger, findings),

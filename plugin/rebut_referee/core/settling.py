@@ -18,6 +18,8 @@ def final_findings(flow: Flow, patched: dict[str, str]) -> tuple[list[Finding], 
         finding["patched_at"] = patched.get(finding["id"], finding["patched_at"])
         if finding["id"] in patched and finding["patch_holds"]:
             finding["disposition"] = "patched"
+    if ledger.writes.are_undone:
+        _reopen(findings, ledger)
     notes = list(flow.docket.notes)
     wishes = _own_dispositions(flow, with_fates(findings), patched)
     for finding in findings:
@@ -27,6 +29,16 @@ def final_findings(flow: Flow, patched: dict[str, str]) -> tuple[list[Finding], 
             notes += _dispose(finding, wishes.get(finding["id"], []))
     notes += _dismiss(with_fates(findings), ledger)
     return with_fates(findings), notes
+
+
+def _reopen(findings: list[Finding], ledger: Ledger) -> None:
+    """What the run wrote has been taken back, so it fixed and proved nothing."""
+    before = {finding["id"]: finding for finding in ledger.parent["findings"]} if ledger.parent else {}
+    for finding in (each for each in findings if each["id"] in before):
+        then = before[finding["id"]]
+        finding["proof"], finding["trial"] = then["proof"], then["trial"]
+        if finding["disposition"] == "fixed":
+            finding["disposition"] = then["disposition"]
 
 
 def _dismiss(findings: list[Finding], ledger: Ledger) -> list[str]:

@@ -10,7 +10,7 @@ from rebut_referee.core import values
 from rebut_referee.core.data import Json, Scope
 from rebut_referee.core.evidence import Sources
 from rebut_referee.core.expressions import choices, evaluate
-from rebut_referee.core.operations import items
+from rebut_referee.core.operations import field, items
 from rebut_referee.core.protocol import Shape, is_optional
 from rebut_referee.core.records import Evidence, Patch
 from rebut_referee.core.target import UNNAMED
@@ -56,6 +56,8 @@ class Inspection:
             return self._evidence(value, where)
         if kind == "patch":
             return self._patch(value, where)
+        if kind == "patches":
+            return self._patches(value, where)
         if kind == "fix":
             return self._fix(value, where)
         return _PLAIN[kind](value)
@@ -106,7 +108,7 @@ class Inspection:
     def _field(self, shape: Shape, value: Any, where: str, needed: bool) -> Any:
         if value in EMPTY and not needed:
             return None
-        if value is None and shape["type"] == "list" and not shape.get("min"):
+        if value is None and shape["type"] in ("list", "patches") and not shape.get("min"):
             return []
         if value is None and shape["type"] != "one_per":
             self.faults.append(f"{where} is missing")
@@ -157,6 +159,22 @@ class Inspection:
         found = "more than once; quote more of it" if places else "nowhere; copy it exactly, white space included"
         self.doubts.append(f'{where}: "old" must stand once in the target, and stands {found}')
         return {"path": named, "old": old, "new": new}
+
+    def _patches(self, value: Any, where: str) -> list[Patch]:
+        given = [value] if isinstance(value, dict) else value
+        expect(isinstance(given, list) and len(given) <= limits.LIST_ITEMS, "a list of patches")
+        patches: list[Patch] = []
+        for patch in given:
+            old, new = field(patch, "old") or "", field(patch, "new")
+            expect(isinstance(old, str) and isinstance(new, str), 'a list of objects: {"path", "old", "new"}')
+            path = self.sources.name(values.text(patch.get("path") or UNNAMED, LONGEST_PLACE, '"path"'))
+            expect(path != UNNAMED, 'a list of patches that each have a "path"')
+            patches.append({"path": path, "old": old, "new": values.text(new, part='"new"') if new.strip() else new})
+        try:
+            self.sources.fit(patches)
+        except RefusalError as doubt:
+            self.doubts.append(f"{where}: {doubt.message}. Send all of the patches again")
+        return patches
 
     def _fix(self, value: Any, where: str) -> str | Patch:
         """A fix is only advice, so a patch that does not fit is kept as a sentence."""

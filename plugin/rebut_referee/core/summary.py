@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from rebut_referee.core.records import Evidence, Finding, Result, ShownEdit, ShownSeat, ShownTarget
+from rebut_referee.core.records import CheckRun, Evidence, Finding, Result, ShownEdit, ShownSeat, ShownTarget
 from rebut_referee.text import counted, one_line
 
 ROOM = 8000
@@ -45,7 +45,32 @@ def digest(result: Result) -> str:
         lines.append(_heading(finding) if result["target"]["kind"] == "plan" else _in_a_line(finding))
     if len(standing) > _FINDINGS_IN_FULL:
         lines.append(f"… and {counted(len(standing) - _FINDINGS_IN_FULL, 'more finding')}.")
+    lines += [line for finding in result["findings"] for line in trial_lines(finding)][:_FOOTNOTES]
     return "\n  ".join([*lines, what_next(result)])
+
+
+def trial_lines(finding: Finding) -> list[str]:
+    """What came of the attempt to mend it."""
+    trial = finding["trial"]
+    if trial is None:
+        return []
+    lines = [_heading(finding)]
+    if trial["why"]:
+        lines.append(f"  Not proved: {one_line(trial['why'], 300)}.")
+    elif trial["failing"] and trial["passing"]:
+        last_line = trial["passing"]["output"].rpartition("\n")[2]
+        lines.append(f"  With its test alone, {exit_words(trial['failing'])}: {one_line(trial['quote'], 200)}")
+        lines.append(f"  With the fix, {exit_words(trial['passing'])}: {one_line(last_line, 200)}")
+    return lines
+
+
+def exit_words(run: CheckRun) -> str:
+    return "the check failed" if run["status"] is None else f"the check exited {run['status']}"
+
+
+def marks_on(finding: Finding) -> list[str]:
+    proof = None if finding["proof"] == "none" else finding["proof"]
+    return list(dict.fromkeys(filter(None, [finding["severity"], finding["disposition"], proof, finding["memory"]])))
 
 
 def what_next(result: Result) -> str:
@@ -99,6 +124,7 @@ def _findings(result: Result) -> list[str]:
         in_full = finding["level"] != "minor" and index < _FINDINGS_IN_FULL
         lines += _in_full(finding) if in_full else [_in_a_line(finding)]
     for finding in findings:
+        lines += trial_lines(finding)
         if finding["dismissed"]:
             title = one_line(finding["title"], 160)
             lines.append(f"{finding['id']} ({finding['severity']}) does not block, as the user dismissed it: {title}")
@@ -111,8 +137,7 @@ def _findings(result: Result) -> list[str]:
 
 
 def _heading(finding: Finding) -> str:
-    marks = dict.fromkeys(filter(None, [finding["severity"], finding["disposition"], finding["memory"]]))
-    return f"{finding['id']} ({', '.join(marks)}): {one_line(finding['title'], 160)}"
+    return f"{finding['id']} ({', '.join(marks_on(finding))}): {one_line(finding['title'], 160)}"
 
 
 def _in_a_line(finding: Finding) -> str:

@@ -104,7 +104,7 @@ def choice_for(aliases: tuple[str, ...], host: Host) -> str:
 
 
 def executor_of(kind: StepKind, aliases: tuple[str, ...], host: Host) -> Executor:
-    if kind in ("snapshot", "skills"):
+    if kind in ("snapshot", "skills", "write", "weigh", "freeze"):
         return Executor.REFEREE
     if host["session"] and kind != "seat":
         return Executor.CONVERSATION

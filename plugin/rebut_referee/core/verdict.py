@@ -62,7 +62,8 @@ def verdict_of(flow: Flow, patched: dict[str, str], *, complete: bool) -> Verdic
 
 
 def _first_outcome(flow: Flow, scope: Scope) -> Outcome:
-    return next(outcome for outcome in flow.ledger.protocol["outcomes"] if holds(outcome.get("when"), scope))
+    outcome = next(each for each in flow.ledger.protocol["outcomes"] if holds(each.get("when"), scope))
+    return {**outcome, "clear": False} if "unless" in outcome and holds(outcome["unless"], scope) else outcome
 
 
 def _without(value: Any, ids: set[str]) -> Any:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 
+from rebut_referee import limits
 from rebut_referee.core.checks import proving
 from rebut_referee.core.data import Json
 from rebut_referee.core.expressions import evaluate
@@ -18,8 +19,6 @@ from rebut_referee.hooks.transcripts import TICKET
 from rebut_referee.hooks.vendor_calls import vendor_call
 from rebut_referee.runs.run import Run
 from rebut_referee.runs.setbacks import first_message
-
-_CHECK_TIMEOUT_MS = 600_000
 
 
 def before_call(event: Event, run: Run) -> Json:
@@ -104,4 +103,4 @@ def _shell_call(event: Event, run: Run) -> Json:
     run.record({"event": "claimed", "task": task.key, "call": event.call})
     typed = str(evaluate(task.step["check"], task.scope))
     command = proving(typed, task.ticket, None if event.cwd == run.project else run.project)
-    return event.rewrite({"command": command, "description": "Run the check", "timeout": _CHECK_TIMEOUT_MS})
+    return event.rewrite({"command": command, "description": "Run the check", "timeout": limits.CHECK_SECONDS * 1000})

@@ -73,7 +73,7 @@ def dismissal_orders(run: Run) -> list[str]:
 
 def _diff(run: Run) -> list[str]:
     """The user sees what was written, or would be, before they are asked about it."""
-    diffs = (unified_diff(edit["path"], edit["before"], edit["after"]) for edit in run.ledger.changes or [])
+    diffs = (unified_diff(edit["path"], edit["before"], edit["after"]) for edit in run.ledger.edits())
     lines = "".join(diffs).split("\n")[:-1]
     shown = [line for line, length in zip(lines, accumulate(len(line) + 1 for line in lines)) if length <= ROOM]
     if len(shown) < len(lines):

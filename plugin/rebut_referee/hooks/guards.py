@@ -5,15 +5,13 @@ from __future__ import annotations
 import os
 import re
 
-from rebut_referee.core.operations import covers
 from rebut_referee.core.tasks import Task
 from rebut_referee.hooks.event import Event
 from rebut_referee.hooks.reading import READING
-from rebut_referee.project.files import inside, is_protected
+from rebut_referee.project.bounds import WRITING_TOOLS, bounds_of
 from rebut_referee.runs.run import Run
 from rebut_referee.store.folders import state_folder
 
-_WRITING = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 _HARMLESS = ("WebFetch", "WebSearch", "ToolSearch")
 _BLIND = "Run logs and transcripts are closed to seats while a run is open. Name a folder that holds none."
 
@@ -33,22 +31,12 @@ def _objection(event: Event, run: Run, task: Task) -> str:
         return "Seats reach each other only through the referee. End your turn with your report as the final message."
     if event.tool in _HARMLESS:
         return ""
-    if "writes" not in task.step or task.progress.finished or event.tool not in (*_WRITING, "Bash"):
+    if "writes" not in task.step or task.progress.finished or event.tool not in (*WRITING_TOOLS, "Bash"):
         return f"This seat may not use {event.tool} now."
     if event.tool == "Bash":
         command = str(event.input.get("command"))
         return _BLIND if any(_names(command, folder) for folder in _record_folders(event)) else ""
-    return _write_objection(event, run, task)
-
-
-def _write_objection(event: Event, run: Run, task: Task) -> str:
-    given = str(event.input.get("file_path") or event.input.get("notebook_path"))
-    path = inside(run.project, os.path.join(event.cwd, os.path.expanduser(given)))
-    allowed = task.writable
-    frozen = [file["path"] for file in run.ledger.target["files"]]
-    if path is None or not covers(allowed, path):
-        return f"{path or given} is outside this seat's paths ({', '.join(allowed)})."
-    return f"{path} is not a seat's to change." if is_protected(path) or path in frozen else ""
+    return bounds_of(run.project, run.ledger.target, task.writable).objection(event.cwd, event.input)
 
 
 def _record_folders(event: Event) -> list[str]:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from rebut_referee.core.checks import check_result
+from rebut_referee.core.checks import marked_result
 from rebut_referee.core.data import Json
 from rebut_referee.core.events import Launch
+from rebut_referee.core.expressions import evaluate
 from rebut_referee.core.progress import LAUNCHED
 from rebut_referee.core.tasks import Executor, Task
 from rebut_referee.hooks.directing import next_orders
@@ -72,4 +73,5 @@ def _checked(event: Event, run: Run, task: Task) -> None:
         # Long output reaches the hook without its end, where the mark is.
         output = tail(response["persistedOutputPath"], _OUTPUT_READ)
     finished = not (response.get("interrupted") or response.get("backgroundTaskId"))
-    run.record({"event": "finished", "task": task.key, "value": check_result(output, task.ticket, finished=finished)})
+    result = marked_result(str(evaluate(task.step["check"], task.scope)), output, task.ticket, finished=finished)
+    run.record({"event": "finished", "task": task.key, "value": dict(result)})

@@ -89,7 +89,13 @@ def _in_the_run(event: Event, folder: str, handler: Callable[[Event, Run], Json]
             from rebut_referee.runs.advance import enforce_deadline
 
             enforce_deadline(run)
-        return handler(event, run)
+        is_to_go_on = "onward" in run.ledger.opening and "result" not in run.ledger.told
+        reply = handler(event, run)
+    if is_to_go_on and "result" in run.ledger.told:
+        from rebut_referee.hooks.starting import go_on
+
+        return go_on(event, run, reply)  # Only now, since the next run reads this one's log.
+    return reply
 
 
 def _with_or_without_a_run(event: Event) -> Callable[[Event], Json] | None:

@@ -18,9 +18,10 @@ from rebut_referee.hooks.governing import check_follow_ups, governing_protocol, 
 from rebut_referee.hooks.orders import teams_are_on
 from rebut_referee.hooks.ownership import is_our_command, own_name
 from rebut_referee.hooks.transcripts import plan_file
-from rebut_referee.project.arguments import split_words
+from rebut_referee.project.arguments import Word, split_words
 from rebut_referee.project.config import CONFIG, load_config
 from rebut_referee.project.targets import NoTargetError, Where, rules_commit
+from rebut_referee.runs import mending
 from rebut_referee.runs.advance import enforce_deadline
 from rebut_referee.runs.opening import Start, announcement, argument_rules, open_run, prepare
 from rebut_referee.runs.run import Run
@@ -124,6 +125,21 @@ def start_or_ask(event: Event, name: str, raw: str) -> Json:
         )
 
 
+def go_on(event: Event, review: Run, result: Json) -> Json:
+    """For --fix: the lead gets the next run's orders in place of the review's result."""
+    words = mending.onward_words(review.ledger)
+    if words is None:
+        return result
+    event.session.mark(run=review.folder)
+    try:
+        reply = start_run(event, _prepare(event, Request(follow_up_command(mending.FIX), "", True, {}), words))
+        said = reply.get("systemMessage", "")
+    except RefusalError as refusal:
+        event.session.close()
+        reply, said = result, f"Nothing was fixed: {one_line(str(refusal), 500)}"
+    return {**reply, **event.tell(user=f"{result['systemMessage']}\n{said}")}
+
+
 def protocol_named(event: Event, name: str) -> Protocol:
     """By its command, which for a follow-up is `rebut NAME`."""
     bundle = event.installed("bundle")
@@ -145,10 +161,10 @@ def _begin(event: Event, request: Request) -> Json:
         return send_on_errand(event, request, str(errand))
 
 
-def _prepare(event: Event, request: Request) -> Opening:
+def _prepare(event: Event, request: Request, words: list[Word] | None = None) -> Opening:
     _make_way(event)
-    protocol, config, words = protocol_named(event, request.name), load_config(event.project), split_words(request.raw)
-    words, seats = take_seats(words, typed=request.typed)
+    protocol, config = protocol_named(event, request.name), load_config(event.project)
+    words, seats = take_seats(words or split_words(request.raw), typed=request.typed)
     kinds = protocol["arguments"]["target"]
     where = Where(
         event.project,

@@ -33,6 +33,14 @@ class Word(NamedTuple):
         return unquoted(self.raw)
 
 
+class Exact(Word):
+    """Its quotes have been taken off already, so any that are left belong to the word."""
+
+    @property
+    def text(self) -> str:
+        return self.raw
+
+
 class Arguments(NamedTuple):
     words: list[Word]
     options: Json
@@ -144,7 +152,7 @@ def _take_options(words: list[Word], known: Json, options: Json) -> tuple[list[W
 def _value(name: str, word: Word | None) -> str:
     if word is None:
         raise RefusalError(f"--{name} needs a value")
-    if word.raw.startswith(('"', "'", "“")) and word.text == word.raw:
+    if word.raw.startswith(('"', "'", "“")) and word.text == word.raw and not isinstance(word, Exact):
         raise RefusalError(f"the quote after --{name} is never closed")
     return word.text
 

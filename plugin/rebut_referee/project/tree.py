@@ -37,9 +37,9 @@ def snapshot(project: str, scratch: str, watch: list[str]) -> str:
     return _store(scratch, os.fsencode("\0".join([_FORMAT, *records])), "sha256")
 
 
-def compare(project: str, scratch: str, before_id: str, after_id: str) -> Comparison:
+def compare(project: str, scratch: str, before_id: str, after_id: str, *, apart_from: str = "") -> Comparison:
     before, after = _load(scratch, before_id), _load(scratch, after_id)
-    changed = sorted({path for path, _ in before.items() ^ after.items()})
+    changed = sorted({path for path, _ in before.items() ^ after.items()} - {apart_from})
     patches: list[str] = []
     room = limits.DIFF_BYTES - _NOTE_BYTES
     closed = withheld.withheld_among(project, changed[: limits.DIFF_FILES], withheld.denial_patterns(project, None))

@@ -104,27 +104,32 @@ def secrets_in(project: str) -> list[str]:
     return sorted(os.path.relpath(path, project) for path in paths if _is_secret_on_disk(path))
 
 
-def denial_patterns(project: str, base: str | None, kind: str = "deny") -> list[str]:
+def denial_patterns(project: str, base: str | None, kind: str = "deny", tools: str = "Read") -> list[str]:
     """The `Read` rules of the user, the checkout and the base, as gitignore patterns from the disk's root."""
     root = git.root_of(project)
     main = main_checkout(root) if root else None
     home = claude_home()
-    patterns = _patterns(_settings(os.path.join(home, "settings.json")), kind, home, project)
+    patterns = _patterns(_settings(os.path.join(home, "settings.json")), kind, tools, home, project)
     for managed in _MANAGED:
-        patterns += _patterns(_settings(os.path.join(managed, "managed-settings.json")), kind, project, project)
+        patterns += _patterns(_settings(os.path.join(managed, "managed-settings.json")), kind, tools, project, project)
     for folder in dict.fromkeys([project, root or project]):
         twin = os.path.normpath(os.path.join(main, os.path.relpath(folder, root))) if main else folder
         for checkout in dict.fromkeys([folder, twin]):
             for name in (_SETTINGS, ".claude/settings.local.json"):
-                patterns += _patterns(_settings(os.path.join(checkout, name)), kind, folder, folder)
+                patterns += _patterns(_settings(os.path.join(checkout, name)), kind, tools, folder, folder)
         # Claude Code never obeyed a base's file that does not parse, and the user cannot mend it.
         with contextlib.suppress(ValueError, RecursionError):
             stored = rulebook.stored_texts(folder, base, [_SETTINGS]) if base else {}
-            patterns += _patterns(json.loads(stored.get(_SETTINGS, "{}").lstrip("\ufeff")), kind, folder, folder)
+            patterns += _patterns(json.loads(stored.get(_SETTINGS, "{}").lstrip("\ufeff")), kind, tools, folder, folder)
     if root and main:
         theirs = literal(main) + "/"
         patterns += [f"{literal(root)}/{each.removeprefix(theirs)}" for each in patterns if each.startswith(theirs)]
     return list(dict.fromkeys(patterns))
+
+
+def edit_denials(project: str) -> list[str]:
+    """What the user's rules keep from edits. The referee cannot ask, so a rule that asks denies."""
+    return [pattern for kind in ("deny", "ask") for pattern in denial_patterns(project, None, kind, "Edit|Write")]
 
 
 def literal(path: str) -> str:
@@ -168,11 +173,11 @@ def _settings(path: str) -> object:
         raise RefusalError(f"the deny rules in {path} cannot be read: {error}", "mend the file") from None
 
 
-def _patterns(settings: object, kind: str, source: str, cwd: str) -> list[str]:
+def _patterns(settings: object, kind: str, tools: str, source: str, cwd: str) -> list[str]:
     """In a rule, `//x` starts at the disk's root, `~/x` at home, `/x` at the settings' source, and `x` at `cwd`."""
     patterns = []
     for rule in items(field(field(settings, "permissions"), kind)):
-        found = re.fullmatch(r"Read(?:\((.+)\))?", str(rule).strip())
+        found = re.fullmatch(rf"(?:{tools})(?:\((.+)\))?", str(rule).strip())
         path = (found[1] or "**") if found else "!"
         if path.startswith(("//", "~/")):
             absolute = path[1:] if path.startswith("//") else os.path.expanduser(path)

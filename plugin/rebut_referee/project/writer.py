@@ -63,6 +63,12 @@ class Writer:
             if self._is_as_named(path):
                 disk.remove_leftovers(os.path.join(self.project, path))
 
+    def remove_empty(self, folders: list[str]) -> None:
+        for folder in sorted(folders, reverse=True):
+            with contextlib.suppress(OSError):
+                if self._is_as_named(folder):
+                    os.rmdir(os.path.join(self.project, folder))
+
     def revise(self, path: str, change: Callable[[str], str]) -> None:
         """For a small change that is not logged, and that may be left undone."""
         self.tidy(path)
@@ -81,7 +87,13 @@ class Writer:
     def _put(self, path: str, text: str | None) -> None:
         if not self.differs(path, text):
             return
+        absolute = os.path.join(self.project, path)
         if text is None:
-            disk.remove(os.path.join(self.project, path))
-        else:
-            disk.write(os.path.join(self.project, path), text.encode("utf-8", "replace"))
+            disk.remove(absolute)
+            return
+        second = int(os.path.getmtime(absolute)) if os.path.exists(absolute) else 0
+        disk.write(absolute, text.encode("utf-8", "replace"))
+        # Python would go on running its byte code of a file that has kept its size and the second of its last change.
+        if int(os.path.getmtime(absolute)) <= second:
+            with contextlib.suppress(OSError):
+                os.utime(absolute, (second + 1, second + 1))

@@ -11,6 +11,7 @@ from rebut_referee.core.tasks import Executor
 from rebut_referee.core.verdict import shortfall
 from rebut_referee.errors import RefusalError
 from rebut_referee.project.drift import changed_since
+from rebut_referee.runs import safekeeping, trials
 from rebut_referee.runs.editing import make_edits
 from rebut_referee.runs.heads import lay_out_copy, remove_copy
 from rebut_referee.runs.journalling import keep_journal
@@ -22,11 +23,13 @@ from rebut_referee.text import duration
 def advance(run: Run, *, plan_mode: bool = False) -> None:
     """Afterwards the run has ended, or waits for a seat, the lead or the user."""
     enforce_deadline(run)
-    while own := [task for task in run.due() if task.executor is Executor.REFEREE]:
-        try:
+    safekeeping.after_seats_wrote(run)
+    try:
+        while own := [task for task in run.due() if task.executor is Executor.REFEREE]:
             run.record({"event": "finished", "task": own[0].key, "value": carry_out(run, own[0])})
-        except RefusalError as refusal:
-            end(run, "incomplete", refusal.message)
+        safekeeping.before_seats_write(run)
+    except RefusalError as refusal:
+        end(run, "incomplete", refusal.message)
     if run.running and not run.flow.unfinished:
         _finish(run, plan_mode)
     keep_journal(run)
@@ -46,6 +49,8 @@ def end(run: Run, status: Status, why: str, *, final: bool = False) -> None:
     if ledger.changes is not None and status != "complete":
         _finish(run, plan_mode=False)
         return
+    safekeeping.at_the_end(run)
+    trials.leave(run, for_good=final or status != "incomplete")
     changed = _changed(run)
     run.landing.restore_status()
     final = final or status != "incomplete"
@@ -63,6 +68,8 @@ def resume(run: Run, *, agents_live: bool, still_working: bool = False, host: Ho
     if ledger.is_final:
         raise RefusalError(f"run {ledger.opening['run']} is {ledger.status} and cannot go on", "start a new run")
     lay_out_copy(ledger.opening)
+    if not still_working:
+        safekeeping.after_seats_wrote(run, ending=True)
     lost = [] if agents_live else [task.progress.agent for task in tasks if task.progress.agent]
     again = {}
     if not run.running:
@@ -86,10 +93,10 @@ def _finish(run: Run, plan_mode: bool) -> None:
 def _changed(run: Run) -> list[str]:
     """Where the target is no longer what was frozen, other than by the referee or by a seat within its paths."""
     ours = run.landing.at_rest()
-    ours.update({edit["path"]: edit["after"] for edit in run.ledger.changes or []})
+    ours.update({edit["path"]: edit["after"] for edit in run.ledger.edits()})
     writable = [path for task in run.flow.tasks for path in task.writable]
     try:
         changed = changed_since(run.project, run.ledger.target, ours)
     except RefusalError as refusal:
         return [f"the target, which can no longer be read ({refusal.message})"]
-    return [path for path in changed if not covers(writable, path)]
+    return sorted({*(path for path in changed if not covers(writable, path)), *trials.changed_meanwhile(run)})

@@ -16,7 +16,7 @@ def make_edits(run: Run, *, plan_mode: bool) -> None:
     ledger, landing = run.ledger, run.landing
     if ledger.changes is None:
         _plan(run)
-    hold = ledger.opening["hold"]
+    hold = ledger.opening["hold"] or ("a seat harmed your work" if ledger.harm else "")
     if not hold and plan_mode and ledger.target["kind"] != "plan":
         hold = "Claude Code is in plan mode"
     if held := [edit for edit in ledger.edits("planned") if hold or edit["held"]]:
@@ -34,6 +34,10 @@ def apply(run: Run) -> list[str]:
 
 
 def undo(run: Run) -> list[str]:
+    """A run that has written between its steps may still be open, as after a kill. It ends here."""
+    if run.running and run.ledger.writes.edits:
+        why = "the user took its edits back"
+        run.record({"event": "ended", "status": "cancelled", "why": why, "changed": [], "final": True})
     return _on_request(run, run.ledger.edits("applied"), "applied", "undone")
 
 
@@ -50,7 +54,7 @@ def _plan(run: Run) -> None:
 
 
 def _on_request(run: Run, edits: list[Edit], now: str, wanted: EditState) -> list[str]:
-    if run.ledger.status != "complete" or not edits:
+    if not edits or (run.ledger.status != "complete" and not run.ledger.writes.edits):
         raise RefusalError(f"run {run.ledger.opening['run']} has no edits {now}", "`rebut show` says what it did")
     if why := run.landing.write(edits, wanted):
         raise RefusalError(f"nothing was {wanted}: {why}", "`rebut show` has the diff")

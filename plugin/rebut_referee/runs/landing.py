@@ -42,7 +42,24 @@ class Landing:
         else:
             self.mark(edits, state)
 
+    def patch(self) -> str:
+        """Make the write that was logged last, or finish it after a crash. If it cannot be made whole, says why."""
+        write = self._ledger.writes.pending
+        assert write
+        swaps: Swaps = {path: (swap["before"], swap["after"]) for path, swap in write["files"].items()}
+        for path in swaps:
+            self.writer.tidy(path)
+        if why := self.writer.swap(swaps):
+            for path, (before, after) in swaps.items():
+                self.writer.swap({path: (after, before)})
+        made = [write, *self._ledger.writes.of(write["finding"])]
+        self.writer.remove_empty([folder for each in made for folder in each["folders"]])
+        self._record({"event": "patched", "why": why})
+        return why
+
     def mark(self, edits: list[Edit], state: EditState, why: str = "") -> None:
+        if state == "undone":
+            self.writer.remove_empty([folder for each in self._ledger.writes.standing for folder in each["folders"]])
         self._record({"event": "edited", "files": {edit["path"]: {"state": state, "why": why} for edit in edits}})
 
     def show_running(self) -> None:

@@ -32,6 +32,7 @@ from rebut_referee.project.refreezing import refreeze
 from rebut_referee.project.surroundings import without_withheld_lenses
 from rebut_referee.project.targets import Where, arguments_of, freeze
 from rebut_referee.project.writer import Writer
+from rebut_referee.runs import mending
 from rebut_referee.runs.earlier import earlier_work
 from rebut_referee.runs.following import Following, chosen, following
 from rebut_referee.runs.heads import lay_out_copy, place_for_copy, prune_copies
@@ -112,6 +113,7 @@ def prepare(start: Start) -> Opening:
             args["ids"] = chosen(args["ids"], parent["findings"], parent["run"])
     else:
         take_over(opening, start.bundle["graft"], start.posted)
+    mending.plan_onward(opening, may_write=start.where.typed and not start.plan_mode)
     scope = opening_scope(opening)
     opening["warnings"] = [fill(each["say"], inner) for each in protocol["warnings"] for inner in scopes(each, scope)]
     opening["warnings"] += [*start.notes, *(follows.notes if follows else []), *rulebook.notes_on(target)]
@@ -146,13 +148,15 @@ def announcement(opening: Opening) -> str:
         sentences.append(f"{'Every other seat' if seat == EVERY_SEAT else f'The seat {seat}'} goes to {vendor}.")
     if opening["hold"] and opening["authority"] == "change":
         sentences.append(f"Edits will be kept as a diff: {opening['hold']}.")
+    if "onward" in opening:
+        sentences.append("Its serious findings will then be fixed, which takes more calls.")
     return " ".join([*sentences, *opening["warnings"]])
 
 
 def argument_rules(protocol: Protocol) -> ArgumentRules:
     """Its own, with the options that every protocol takes."""
     rules = protocol["arguments"]
-    return {**rules, "options": {**rules["options"], **_COMMON_OPTIONS}}
+    return {**rules, "options": {**rules["options"], **_COMMON_OPTIONS, **mending.options_of(protocol)}}
 
 
 def deals_in_parts(protocol: Protocol) -> bool:
@@ -188,8 +192,12 @@ def _target_and_arguments(start: Start) -> tuple[Target, Json, Following | None]
     rules = argument_rules(start.protocol)
     follows = None
     try:
+        mending.refuse_a_loose_check(start.protocol, start.words)
         if is_follow_up(start.protocol):
             follows = following(rules, start.words, start.where.project, start.last_run)
+            if start.protocol["builds"]:
+                mending.refuse_what_cannot_be_mended(start.where.project, follows.ledger.target)
+                follows.notes.extend(mending.notes_on(follows.ledger.target))
             target, args = refreeze(start.where, follows.ledger.target, working=start.protocol["builds"]), follows.args
         else:
             arguments = arguments_of(rules, start.words, start.where)

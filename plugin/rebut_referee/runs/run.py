@@ -15,7 +15,7 @@ from rebut_referee.core.tasks import Task
 from rebut_referee.runs.landing import Landing
 from rebut_referee.store.log import Log
 
-_CHANGE_THE_FLOW = ("finished", "returned", "missed", "died", "resumed", "ended")
+_CHANGE_THE_FLOW = ("finished", "returned", "missed", "died", "resumed", "ended", "refrozen")
 
 
 class UnloggedError(OSError):
@@ -41,6 +41,8 @@ class Run:
             self.ledger = self._log.replay()
             if self.ledger.writing:
                 self.landing.mend(self.ledger.writing)
+            if self.ledger.writes.pending:
+                self.landing.patch()
         except BaseException:
             self._log.__exit__()
             raise

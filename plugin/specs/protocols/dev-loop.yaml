@@ -59,6 +59,10 @@ steps:
         ids: O
         list:
           obligation: text
+          task:
+            one_of: "[t.id for t in target.tasks]"
+            needed_if: len(target.tasks) > 1
+            about: the task that it belongs to; give each task at least one
 
   - id: start
     snapshot: {}
@@ -66,7 +70,7 @@ steps:
 
   - id: attempts
     repeat: 4
-    until: implement.status == "blocked" or verify.verdict in ["pass", "concerns"]
+    until: implement.status == "blocked" or touched.harm or verify.verdict in ["pass", "concerns"]
     steps:
       - id: before
         snapshot: {}
@@ -101,7 +105,7 @@ steps:
 
       - id: check
         check: args.check
-        when: implement.status != "blocked"
+        when: implement.status != "blocked" and not touched.harm
         after: [change]
 
       - id: verify
@@ -109,7 +113,8 @@ steps:
         when: check.passed
         goal: >-
           The check passed. Map each of your obligations to evidence in the changed project. Fail the change if
-          one is unmet, or if the check was made to pass by weakening it.
+          one is unmet, if the check was made to pass by weakening it, or for anything else that a careful
+          maintainer would hold it back for. Concerns are for minor points only.
         non_goals: Style, and work beyond the task.
         sees:
           - Your obligations: obligations.obligations
@@ -133,7 +138,16 @@ steps:
     let:
       touched: flatten([r.touched.changed for r in attempts.rounds])
       strays: outside(work.touched, scope.paths)
-      ticked: target.change and any("/" + target.change + "/tasks.md" in path for path in work.touched)
+      ticked: any(path in target.task_files for path in work.touched)
+      shown: >-
+        [find(obligations.obligations, o.id) for o in verify.obligations
+         if o.verified and any(q.check == "verified" and q.path not in ["target"] + target.task_files for q in o.evidence)]
+      unshown: >-
+        [t.id for t in target.tasks if not any(o.task == t.id or len(target.tasks) == 1 for o in work.shown)]
+        if target.tasks else [] if work.shown else ["the task"]
+      doubtful: >-
+        work.strays or work.ticked or work.unshown or implement.status == "partial"
+        or not all(o.verified for o in verify.obligations)
 
 outcomes:
   - name: blocked
@@ -141,12 +155,11 @@ outcomes:
     means: The implementer cannot go on without you.
   - name: fail
     when: not check.passed or verify.verdict == "fail"
-    means: The work did not pass within three fix rounds.
+    means: The work did not pass.
   - name: concerns
-    when: >-
-      verify.verdict == "concerns" or work.strays or work.ticked or implement.status == "partial"
-      or not all(o.verified for o in verify.obligations)
+    when: verify.verdict == "concerns" or work.doubtful
     clear: true
+    unless: work.doubtful
     means: The check passes, with points to look at. Nothing is committed.
   - name: pass
     clear: true
@@ -168,8 +181,12 @@ show:
     line: "Changed: {change.changed}."
   - when: work.strays
     line: "Changed outside the allowed paths: {work.strays}."
+  - when: verify and verify.verdict != "fail" and work.unshown
+    line: "No checked quote of the project shows this to be done: {work.unshown}."
+  - when: not all(o.verified for o in verify.obligations)
+    line: The verifier quoted words that are not in the project.
   - when: work.ticked
-    line: The implementer changed tasks.md, which only the referee may tick.
+    line: The implementer changed the list of tasks, which only the referee may tick.
 
 edits:
   - tick: "[t.id for t in target.tasks]"

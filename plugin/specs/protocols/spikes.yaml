@@ -20,8 +20,8 @@ steps:
   - id: frame
     ask: lead
     goal: >-
-      List the spikes in the target (only those named, if any are), each with the pass criteria that the target
-      states for it, quoted. If it states none, report that you are blocked.
+      List the spikes in the target (if any are named, only those, under those names), each with the pass criteria
+      that the target states for it, quoted. If it states none, report that you are blocked.
     sees:
       - target
       - Named by the user: args.names
@@ -55,6 +55,7 @@ steps:
     let:
       spikes: '[s for s in frame.spikes if "sandbox/" + s.name not in ground.present]'
       refused: '[s.name for s in frame.spikes if "sandbox/" + s.name in ground.present]'
+      omitted: unlisted(args.names, [s.name for s in frame.spikes])
       folders: '["sandbox/" + s.name for s in chosen.spikes]'
       plans: '[folder + "/PLAN.md" for folder in chosen.folders]'
       files: >-
@@ -68,6 +69,7 @@ steps:
     sees:
       - Spikes: pick(chosen.spikes, "name", "question", "minutes")
       - Refused, as their folders exist: chosen.refused
+      - Named by the user, and not among these: chosen.omitted
     returns:
       agreed: flag
 
@@ -120,7 +122,7 @@ steps:
         key: criterion
         of:
           result: {one_of: [PASS, FAIL, N/A], about: N/A if it could not be measured}
-          evidence: {type: evidence, about: 'from run.log; if git ignores your folder, cite it as a "source"'}
+          evidence: {type: evidence, about: "the output that decides it, from run.log"}
       surprises: {list: text}
       cleanup: {list: text, about: "what is left running, installed or lying around"}
 
@@ -130,23 +132,31 @@ steps:
 
   - id: results
     let:
+      write_ups: chosen.plans + [folder + "/README.md" for folder in chosen.folders]
+      # A pass needs a checked quote of the spike's own output, which is more than the words of the spec.
+      measured: >-
+        [{"id": e.seat, "passes": [c.criterion for c in e.criteria if c.result == "PASS" and c.verified and any(
+           q.check == "verified" and not outside([q.path], ["sandbox/" + e.seat]) and q.path not in results.write_ups
+           and q.quote not in target.text and q.quote not in c.criterion for q in c.evidence)]}
+         for e in experiment]
       spikes: >-
         [{"name": e.seat, "criteria": e.criteria, "surprises": e.surprises, "cleanup": e.cleanup,
-          "verdict": "PASS" if all(c.result == "PASS" and c.verified for c in e.criteria)
-                     else "PARTIAL" if any(c.result == "PASS" and c.verified for c in e.criteria) else "FAIL"}
+          "passes": find(results.measured, e.seat).passes,
+          "verdict": "PASS" if len(find(results.measured, e.seat).passes) == len(e.criteria)
+                     else "PARTIAL" if find(results.measured, e.seat).passes else "FAIL"}
          for e in experiment]
       breaches: >-
         [path + " changed before the plans were sealed" for path in outside(sealed.changed, chosen.plans)]
         + [path + " changed after it was sealed" for path in chosen.plans if path in end.changed]
         + [path + " changed, outside every sandbox" for path in outside(end.changed, chosen.folders)]
-        + [path + " was not written" for path in end.absent]
+        + [path + " was not written" for path in end.absent] + end.harm
 
 outcomes:
   - name: no-go
     when: not any(s.verdict == "PASS" for s in results.spikes)
     means: No spike passed.
   - name: fallback
-    when: results.breaches or chosen.refused or not all(s.verdict == "PASS" for s in results.spikes)
+    when: results.breaches or chosen.refused or chosen.omitted or not all(s.verdict == "PASS" for s in results.spikes)
     means: Some spikes passed, but not all of them, or not cleanly.
   - name: proceed
     clear: true
@@ -159,7 +169,8 @@ show: &results
       Spike: "{s.name}"
       Verdict: "{s.verdict}"
       Criteria: >-
-        {[c.criterion + ": " + c.result + ("" if c.verified else " (its quote did not hold)") for c in s.criteria]}
+        {[c.criterion + ": " + ("claimed, and not shown by its own output" if c.result == "PASS" and c.criterion not in
+        s.passes else c.result if c.verified else c.result + " (its quote did not hold)") for c in s.criteria]}
       Surprises: "{s.surprises}"
       Left to clean: "{s.cleanup}"
   - heading: Evidence
@@ -170,6 +181,8 @@ show: &results
     line: "{breach}"
   - when: chosen.refused
     line: "Refused, as their folders exist: {chosen.refused}."
+  - when: chosen.omitted
+    line: "Named, and not run: {chosen.omitted}."
 
 edits:
   - append: "Spike Results — {today}"

@@ -74,13 +74,13 @@ REFUSED = {
         spec("{id: b}"),
         "{id: b}",
         'step "b" does not say what it is',
-        "give exactly one of seat, seats, ask, let, check, snapshot, skills, stop, steps",
+        "give exactly one of seat, seats, ask, let, check, snapshot, skills, stop, write, weigh, freeze, steps",
     ),
     "a step of two kinds": (
         spec("{id: b, let: {}, stop: S, when: attack}"),
         "{id: b, let: {}, stop: S, when: attack}",
         'step "b" is both let and stop',
-        "give exactly one of seat, seats, ask, let, check, snapshot, skills, stop, steps",
+        "give exactly one of seat, seats, ask, let, check, snapshot, skills, stop, write, weigh, freeze, steps",
     ),
     "a key of another kind": (spec("{id: b, let: {}, goal: G}"), "goal", '"goal" does not go with "let"', "remove it"),
     "a step with no goal": (
@@ -318,7 +318,7 @@ REFUSED = {
         spec("{id: b, check: '\"make\"'}", authority="change", builds="true"),
         "'\"make\"'",
         "a check must be a command that the user types",
-        "name a required option, such as args.check",
+        "name an option with no default, such as args.check",
     ),
     "a shell expansion": (
         spec(description="See !`id`"),

@@ -23,7 +23,7 @@ REVIEW = ("second-opinion", PLAN_PATH)
         (("contract",), "name what to review\nhint: rebut run contract [proposal or file]"),
         (("debate",), "name what to review\nhint: rebut run debate <file> ['|' <lens>]"),
         (("auto-review",), "name what to review\nhint: rebut run auto-review [plan]"),
-        (("dev-loop", "x"), "dev-loop changes the project, so it runs only in Claude Code\nhint: type /dev-loop there"),
+        (("spikes", "x"), "spikes changes the project, so it runs only in Claude Code\nhint: type /spikes there"),
         ((*REVIEW, "is", "it", "--aply"), 'unknown option --aply\nhint: did you mean "--apply"?'),
         ((*REVIEW, "--seat=reviewr=cat"), 'there is no seat "reviewr"\nhint: did you mean "reviewer"?'),
         (("council", "why", "--seat=arbitr=cat"), 'there is no seat "arbitr"\nhint: did you mean "arbiter"?'),

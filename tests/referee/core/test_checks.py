@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from rebut_referee.core.checks import check_result, proving
+from rebut_referee.core.checks import marked_result, proving
 
 TICKET = "7f3a9c"
 
@@ -11,7 +11,7 @@ TICKET = "7f3a9c"
 def summary_of(command, folder):
     merged = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
     done = subprocess.run(["bash", "-c", proving(command, TICKET, str(folder))], **merged, check=False)
-    return check_result(done.stdout, TICKET, finished=True)["summary"]
+    return marked_result(command, done.stdout, TICKET, finished=True)["summary"]
 
 
 @pytest.mark.parametrize(
@@ -23,7 +23,9 @@ def summary_of(command, folder):
         "true; {}",
         "true\n{}",
         "false || {}",
-        "echo a | {}",
+        "true | {}",
+        "{} | tail -20",
+        "true && {} 2>&1 | cat | cat",
         "printf a; {}",
         "{} &",
         "{}; exit $?",
@@ -31,6 +33,18 @@ def summary_of(command, folder):
 )
 def test_a_check_passes_only_if_that_very_command_exits_0(tmp_path, shape):
     assert [summary_of(shape.format(program), tmp_path) for program in ("true", "false")] == ["passed", "failed"]
+
+
+def test_a_negated_pipe_keeps_its_meaning(tmp_path):
+    assert summary_of("! (echo error; false) | grep error", tmp_path) == "failed"
+
+
+@pytest.mark.parametrize("runner", ["unittest", "pytest -q -p no:cacheprovider"])
+@pytest.mark.parametrize("shape", ["{} || true", "{}; echo done"])
+def test_failed_tests_are_no_pass_though_a_later_command_hides_their_status(tmp_path, runner, shape):
+    (tmp_path / "test_it.py").write_text("import unittest\nclass T(unittest.TestCase):\n    def test_a(self): 1 / 0\n")
+    command = shape.format(f"'{sys.executable}' -B -m {runner}")
+    assert summary_of(command, tmp_path) == "exited 0, though tests failed"
 
 
 def test_a_child_that_prints_late_does_not_hide_a_pass(tmp_path):
@@ -97,5 +111,5 @@ SOME = {
     + [pytest.param(output, "passed", id=f"some: {name}") for name, output in SOME.items()],
 )
 def test_zero_tests_are_noticed_without_false_alarms(output, summary):
-    result = check_result(f"{output}\nexit-{TICKET}:0", TICKET, finished=True)
+    result = marked_result("test", f"{output}\nexit-{TICKET}:0", TICKET, finished=True)
     assert (result["summary"], result["passed"]) == (summary, summary == "passed")

@@ -31,6 +31,7 @@ OPERATIONS = {
     "outside": "`outside(paths, patterns)`: the paths that no pattern covers by name, folder or wildcard.",
     "pick": "`pick(list, fields…)`: each entry with only those fields.",
     "section": "`section(text, title)`: the body of the Markdown section of that name.",
+    "unlisted": "`unlisted(text, list)`: the names in a comma-separated text that the list lacks.",
 }
 _EDITS = {
     "patch": "Apply each `patch` of {}; `patched` lists the ids of those that landed.",

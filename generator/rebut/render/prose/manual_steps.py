@@ -113,6 +113,7 @@ def _doing(step: Step, spec: Json) -> str:
             return f"End the run as incomplete, saying {code(spec['stop'])}."
         case _:
             until = f", stopping after a round in which {code(spec['until'])}" if "until" in spec else ""
+            until += f", and all that for each {code(spec['for'])} in turn" if "for" in spec else ""
             return (
                 f"Repeat {codes(inner.name for inner in step.inner)} at most {spec['repeat']} times{until}. "
                 "`round` counts from 1, `previous` holds the steps of the round before, and "

@@ -10,6 +10,7 @@ from rebut.render.prose.diagram import flowchart, is_drawn
 from rebut.render.prose.markup import bullets, code, codes, fenced, labelled, listed, paragraphs, section, table
 from rebut.render.templating import MARK
 from rebut_referee.core.data import Json
+from rebut_referee.core.protocol import Outcome
 from rebut_referee.markdown.escape import inline
 
 PAGES = "docs/protocols"
@@ -118,7 +119,7 @@ def _step(step: Step, protocol: Protocol) -> str:
     if step.inner:
         return f"**{step.id}**, up to {compiled['repeat']} rounds of:\n{_steps(step.inner, protocol)}"
     if compiled["kind"] == "check":
-        return f"**{step.id}**: the lead runs the check command, and the referee reads its exit status."
+        return f"**{step.id}**: the check command is run, and the referee reads its exit status."
     seen = ["the target"] * compiled["sees_target"] + [f"*{inline(entry['label'])}*" for entry in compiled["sees"]]
     if "examines" in compiled:
         seen.append("the findings that it examines")
@@ -139,7 +140,13 @@ def _seats(protocol: Protocol, library: Library) -> str:
     return table(["Seat", "Role", "Model", "Tools"], rows) if rows else ""
 
 
+def _is_clear(outcome: Outcome) -> str:
+    if not outcome["clear"]:
+        return "no"
+    return "not always" if "unless" in outcome else "yes"
+
+
 def _outcomes(protocol: Protocol) -> str:
     outcomes = protocol.compiled["outcomes"]
-    rows = [[code(each["name"]), "yes" if each["clear"] else "no", inline(each["means"])] for each in outcomes]
+    rows = [[code(each["name"]), _is_clear(each), inline(each["means"])] for each in outcomes]
     return table(["Outcome", "Clear", "Meaning"], rows)
