@@ -18,12 +18,21 @@ _STDERR_KEPT = 2000
 _GRACE_SECONDS = 1
 
 
-async def run_process(arguments: Sequence[str], stdin: str, cwd: str, env: Mapping[str, str]) -> Exit:
+async def run_process(
+    arguments: Sequence[str], stdin: str, cwd: str, env: Mapping[str, str], stdout_bytes: int = STDOUT_BYTES
+) -> Exit:
     """`env` is added to our own environment."""
     env = {**os.environ, **env}
     # In a session of its own, Ctrl-C reaches only us, and its orphans can still be found.
     transport, output = await asyncio.get_running_loop().subprocess_exec(
-        _Output, *arguments, stdin=PIPE, stdout=PIPE, stderr=PIPE, cwd=cwd, env=env, start_new_session=True
+        lambda: _Output(stdout_bytes),
+        *arguments,
+        stdin=PIPE,
+        stdout=PIPE,
+        stderr=PIPE,
+        cwd=cwd,
+        env=env,
+        start_new_session=True,
     )
     try:
         with guarded(transport.get_pid()):
@@ -38,15 +47,16 @@ async def run_process(arguments: Sequence[str], stdin: str, cwd: str, env: Mappi
 
 
 class _Output(asyncio.SubprocessProtocol):
-    def __init__(self) -> None:
+    def __init__(self, stdout_bytes: int) -> None:
         self.stdout, self.stderr = bytearray(), b""
         self.flood = ""
         self.over, self.closed = asyncio.Event(), asyncio.Event()
         self._sizes = {1: 0, 2: 0}
+        self._limits = {1: stdout_bytes, 2: STDERR_BYTES}
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
         self._sizes[fd] += len(data)
-        if self._sizes[fd] > (limit := STDOUT_BYTES if fd == 1 else STDERR_BYTES):
+        if self._sizes[fd] > (limit := self._limits[fd]):
             self.flood = f"printed more than {limit:,} bytes"
             self.over.set()
         elif fd == 1:

@@ -1,6 +1,7 @@
 """Decide what sits in each seat: Claude Code, another vendor, or a program that the user named on the command line."""
 
 import shutil
+from functools import partial
 
 from rebut.compiler.roles import Role
 from rebut.headless.budget import Budget
@@ -23,6 +24,8 @@ from rebut_referee.speakers import Speaker
 from rebut_referee.vendors.seat import VendorSeat
 
 _TURNS_TO_REPORT = 2
+_VENDOR_STDOUT_BYTES = 200_000_000
+"""Codex prints all that its commands print, besides its report."""
 _LEAD_ROLE = Role(
     LEAD,
     {"tools": ["Read", "Grep", "Glob"], "maxTurns": 30},
@@ -51,7 +54,7 @@ class Seating:
     def speaker(self, run: Run, task: Task, budget: Budget) -> Speaker:
         role = self._roles[task.role] if task.role else _LEAD_ROLE
         if task.executor is Executor.VENDOR:
-            return VendorSeat(run, task, role.prompt, run_process)
+            return VendorSeat(run, task, role.prompt, partial(run_process, stdout_bytes=_VENDOR_STDOUT_BYTES))
         if task.executor is Executor.PROGRAM:
             name = next(name for name in task.aliases if name in self._commands)
             schema = json_schema(task.step["returns"], task.scope)

@@ -56,6 +56,15 @@ def test_a_compacted_codex_is_briefed_again_and_then_counts_as_not_having_read(h
 
 
 @needs_vendors
+def test_a_codex_that_reads_megabytes_is_not_taken_for_a_flood(home, project):
+    look = [call("exec_command", {"cmd": "seq 140000"}) for _ in range(6)]
+    script = script_for("second-opinion", review=(look, opinion()))
+    with vendors(home, script) as other, shell(home, project, **other.env) as sh:
+        [only] = sh.result(*REVIEW, "--seat-command=codex", status=0)["calls"]
+    assert only["state"] == "reported"
+
+
+@needs_vendors
 def test_a_codex_conversation_that_is_gone_is_replaced(home, project):
     def forget(turn):
         for rollout in home.glob(".codex/sessions/*/*/*/*"):
