@@ -11,16 +11,17 @@ _ROWS = ("responses", "rebuttals", "checks", "rulings", "refutations", "overrule
 
 
 class Fates:
-    def __init__(self, heard, finished, project_text):
-        """`heard` has each reply with its task. Any reply raises findings, but only a finished task rules on them."""
+    def __init__(self, heard, counted, project_text):
+        """Any reply that was heard raises findings. Only one of a task that finished, and so counts, rules on them."""
         self.levels = {}
         """Of every finding that was raised: 0 is minor, 1 major and 2 a blocker."""
         self._authors, self._rulings, self._patches, self._text = {}, {}, {}, project_text
         self._patches_passed = False
-        for task, speech in heard:
+        for speech in heard:
             for finding in _items(speech, _LISTS):
                 self._raise(finding, speech)
-            if task in finished and not speech.blocked:
+        for speech in counted:
+            if not speech.blocked:
                 self._hear(speech)
 
     def _raise(self, finding, speech):

@@ -43,7 +43,7 @@ class Oracle:
         self.notes, self.blurred = [], set()
         """What the user added to which file, and the files that they edited between a crash and its mending."""
         self._briefs_read, self._cut_off, self._result = 0, set(), None
-        self._judged = None
+        self._judged, self._void = None, set()
         self._documents = {path: world.project / path for path in _DOCUMENTS}
         world.on_event = self._hear
 
@@ -113,7 +113,9 @@ class Oracle:
         self.read_log()
         mark = _MARK.search(str(payload))
         for event in self.events[self._weighed :]:
-            if event["event"] == "claimed" and "verdict" in event:
+            if event["event"] == "resumed":
+                self._void |= {id(speech) for task, speech in self.heard if task in event["again"]}
+            elif event["event"] == "claimed" and "verdict" in event:
                 self._answers[event["task"]] = mark
             elif event["event"] in _WEIGHED and ("draft" in event or "coverage_gaps" in event.get("value", ())):
                 said = mark or self._answers.get(event["task"])
@@ -189,14 +191,31 @@ class Oracle:
         if result is self._judged:
             return
         self._judged = result
-        finished = {event["task"]: event["value"] for event in self.logged("finished")}
-        fates = Fates(self.heard, finished, "".join(self._texts().values()))
+        self._note_what_was_weighed({})
+        asked, finished = self._tasks()
+        counted = [(task, speech) for task, speech in self.heard if task in finished and id(speech) not in self._void]
+        fates = Fates(
+            [speech for _, speech in self.heard], [speech for _, speech in counted], "".join(self._texts().values())
+        )
         self._check_findings(result, fates)
         is_stale = "stale" in [reason["kind"] for reason in result["reasons"]]
         promise("no false alarm", self.notes or not is_stale, f"nobody changed the target: {result['reasons']}")
         if result["clear"]:
-            self._check_clear(finished, fates)
-            self._check_deserved(finished)
+            self._check_clear(asked - set(finished), counted, fates)
+            self._check_deserved(finished, counted)
+
+    def _tasks(self):
+        """Those that were asked, and the values of those that finished, but for what a resume has set back."""
+        asked, finished = set(), {}
+        for event in self.events:
+            if event["event"] == "claimed":
+                asked.add(event["task"])
+            elif event["event"] == "finished":
+                finished[event["task"]] = event["value"]
+            elif event["event"] == "resumed":
+                asked -= set(event["again"])
+                finished = {task: value for task, value in finished.items() if task not in event["again"]}
+        return asked, finished
 
     def _check_findings(self, result, fates):
         shown = {}
@@ -209,13 +228,12 @@ class Oracle:
             promise("settled on grounds", finding["open"] or fates.may_be_settled(title), finding)
             promise("settled on grounds", _RANKS[finding["level"]] >= fates.lowest_level(title), f"lowered: {finding}")
 
-    def _check_clear(self, finished, fates):
+    def _check_clear(self, unheard, counted, fates):
         """All of the target, as it is now, was read, and nothing serious stands."""
         promise("no false clear", not self.cancelled and not self.overdue, "it was cancelled, or its deadline passed")
-        unheard = {event["task"] for event in self.logged("claimed")} - set(finished)
         promise("no false clear", not unheard, f"{unheard} never reported")
 
-        read = "\n".join({speech.told for task, speech in self.heard if task in finished})
+        read = "\n".join({speech.told for _, speech in counted})
         unseen = [line for line in self.stage.lines if line not in read]
         promise("no unseen text", not unseen and not self.stage.must_stay_unread, unseen or "a withheld file")
 
@@ -226,9 +244,9 @@ class Oracle:
         standing = [title for title in serious if not fates.may_be_settled(title)]
         promise("no open major", not standing, standing)
 
-    def _check_deserved(self, finished):
+    def _check_deserved(self, finished, counted):
         reports = {task: {} for task in finished}
-        for task, speech in self.heard:
+        for task, speech in counted:
             if not speech.blocked:
                 reports[task].update({name: value for name, value in speech.report.items() if value != MISTYPED})
         checks = [word for value in finished.values() for word in CANARY.findall(value.get("output", ""))]

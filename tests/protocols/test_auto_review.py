@@ -273,3 +273,18 @@ def test_with_no_path_it_reviews_the_plan_of_plan_mode(project, home):
 def test_it_hands_over_to_the_next_skill_or_to_the_user(project, home, installed, unsalvageable, order):
     install_skill(home, installed)
     assert review(project, rewrite=rewriting(unsalvageable=unsalvageable)).heard[-1].endswith(order)
+
+
+def test_a_finding_outlives_its_round_if_a_resumed_run_needs_fewer(project):
+    later = {**PROPOSAL, "title": "Raised in round two"}
+    talk = play(
+        project,
+        "auto-review",
+        critique__advocate=({"proposals": [PROPOSAL]}, {"proposals": [later]}),
+        critique__simplifier=({"blocked": "No access."}, {"proposals": []}),
+        reconcile=({"send_back": [{"id": "AR1", "why": "Say more."}]}, {"send_back": []}),
+    )
+    assert talk.result["missing"] == ["simplifier"]
+    result = talk.run("/rebut resume")
+    assert (result["status"], len(turns(talk, "reconcile"))) == ("complete", 3)
+    assert [each["title"] for each in result["findings"]] == [PROPOSAL["title"], later["title"]]

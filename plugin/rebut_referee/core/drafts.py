@@ -43,6 +43,10 @@ class Reading(Inspection):
             given = self._given.get(name)
             if given is None and name not in self._draft and not is_optional(shape) and not self._left_out(fields):
                 self.faults.append(f"{name} is missing")
+            elif lists_findings(shape) and isinstance(given, (int, float)) and given:
+                self.faults.append(f"{name} must be a list of the findings themselves")
+                if name in self._draft:
+                    report[name] = self._draft[name]
             elif lists_findings(shape):
                 report[name] = self._findings(name, shape)
             elif shape["type"] == "one_per" and not is_optional(shape):
@@ -77,9 +81,7 @@ class Reading(Inspection):
     def _findings(self, name: str, shape: Shape) -> list[Json]:
         """`max` tells a seat what is wanted, and is no reason to lose what it found."""
         given = self._given.get(name)
-        if isinstance(given, (int, float)) and given:
-            self.faults.append(f"{name} must be a list of the findings themselves")
-        elif not isinstance(given, list) and given not in EMPTY:
+        if not isinstance(given, list) and given not in EMPTY:
             given = [given]
         if len(items(given)) > limits.FINDINGS:
             self.faults.append(f"{name} must be a list of at most {limits.FINDINGS:,} entries")

@@ -51,6 +51,7 @@ class Flow:
         self._peers: dict[str, list[str]] = {}
         self.scope = {**opening_scope(ledger.opening), "parent": parent}
         self._walk(ledger.protocol["steps"], self.scope, Standing(), 0)
+        self._keep_stranded_findings()
 
     @property
     def unfinished(self) -> list[Task]:
@@ -59,6 +60,19 @@ class Flow:
     @property
     def absent(self) -> list[Task]:
         return [task for task in self.tasks if task.progress.state == MISSING]
+
+    def _keep_stranded_findings(self) -> None:
+        """A resumed run may not come to a step or a round again. What was raised there before still stands."""
+        reached = {task.key for task in self.tasks}
+        for key in self.ledger.reopened:
+            if key in reached:
+                continue
+            step_id, seat, *turn = key.split("/")
+            step = next(each for each in every_step(self.ledger.protocol["steps"]) if each["id"] == step_id)
+            task = self._task(step, Place(seat, seat, self.scope, ()), int(turn[0]) if turn else 0)
+            for name, entries in task.raised.items():
+                for item in self._numbered(entries, report_fields(step)[name], task):
+                    self.docket.enter(item, task)
 
     def _walk(self, steps: list[Step], scope: Scope, start: Standing, turn: int) -> Standing:
         standings: dict[str, Standing] = {}

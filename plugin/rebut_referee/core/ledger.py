@@ -29,6 +29,8 @@ class Ledger:
         self.journalled: set[str] = set()
         self.unreachable: set[str] = set()
         self.refused_models: set[str] = set()
+        self.reopened: dict[str, None] = {}
+        """The tasks that a resume set back to their start, in order."""
         self.notes: list[str] = []
         self.dismissed: dict[str, str | None] = {}
         self.changes: list[Edit] | None = None
@@ -152,6 +154,7 @@ class Ledger:
         self.refused_models.clear()
         for task, findings in event["again"].items():
             self.progress(task).reopen(findings)
+            self.reopened[task] = None
 
     def _edited(self, event: Edited) -> None:
         self.writing = None

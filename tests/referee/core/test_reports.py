@@ -126,3 +126,4 @@ def test_a_count_in_place_of_the_findings_is_no_finding_and_no_report(project):
     mended, _ = debate(project, attack=({"critiques": 1}, {"critiques": [critique()]}))
     assert [each["title"] for each in mended["findings"] if each["step"] == "attack"] == [critique()["title"]]
     assert debate(project, attack={"critiques": 1})[0]["missing"] == ["adversary"]
+    assert debate(project, attack=({"critiques": 1}, {}))[0]["missing"] == ["adversary"]
