@@ -11,7 +11,7 @@ import sys
 from collections.abc import Callable
 from types import ModuleType
 
-STANDARD = ("difflib", "glob", "hashlib", "shlex", "shutil", "subprocess", "tempfile", "textwrap", "tomllib")
+STANDARD = ("difflib", "glob", "hashlib", "pyexpat", "shlex", "shutil", "subprocess", "tempfile", "textwrap", "tomllib")
 PACKAGES = ("core", "formats", "hooks", "journal", "markdown", "project", "runs", "store")
 _CALLED_OFTEN = ("core.expressions", "core.operations", "core.levels", "markdown.lines")
 

@@ -1,16 +1,15 @@
 """The hooks' entry point: route each event, and never get in the way because of a fault of our own.
 
-Each hook is a new process, so this module imports only the handler that the event needs.
+Each hook is a new process, so this module imports only the handler that the event needs. `deferring` puts
+off the rest.
 """
 
 from __future__ import annotations
 
-import importlib
 import json
 import sys
 import time
 from collections.abc import Callable
-from types import ModuleType
 from typing import TYPE_CHECKING
 
 from rebut_referee import limits
@@ -21,23 +20,8 @@ from rebut_referee.hooks.event import Event
 if TYPE_CHECKING:
     from rebut_referee.runs.run import Run
 
-_SLOW_TO_IMPORT = ("difflib", "glob", "hashlib", "pyexpat", "shutil", "subprocess", "tempfile", "tomllib")
-
-
-class _OnFirstUse(ModuleType):
-    """Stands in for a module that most hooks import and never use."""
-
-    def __getattr__(self, name: str) -> object:
-        if name.startswith("__"):
-            raise AttributeError(name)
-        if sys.modules.get(self.__name__) is self:
-            del sys.modules[self.__name__]
-        return getattr(importlib.import_module(self.__name__), name)
-
 
 def main(home: str, layout: str) -> None:
-    for name in _SLOW_TO_IMPORT:
-        sys.modules.setdefault(name, _OnFirstUse(name))
     reply = respond(sys.stdin.buffer.read(limits.EVENT_BYTES), home, layout)
     if reply:
         sys.stdout.write(json.dumps(reply))

@@ -15,7 +15,7 @@ from rebut_referee.core.tasks import Task
 from rebut_referee.runs.landing import Landing
 from rebut_referee.store.log import Log
 
-_CHANGE_THE_FLOW = ("finished", "returned", "missed", "died", "resumed", "ended", "refrozen")
+_CHANGE_THE_FLOW = ("finished", "returned", "missed", "died", "resumed", "refrozen")
 
 
 class UnloggedError(OSError):

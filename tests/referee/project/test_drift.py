@@ -5,7 +5,9 @@ import pytest
 from rebut_referee.project.drift import changed_since
 from rebut_referee.project.named import frozen_file, of_files
 from rebut_referee.project.where import Where
+from tests.support.builds import dev_loop
 from tests.support.repos import make_repo
+from tests.support.scripts import CHANGE, FILES, make_project
 from tests.support.targets import frozen
 
 
@@ -59,3 +61,11 @@ def test_the_file_that_takes_our_output_is_no_drift(repo):
             os.dup2(saved, 1)
             os.close(saved)
     assert changed_since(repo.path, target, {}) == ["review.md"]
+
+
+@pytest.mark.parametrize(("old", "reasons"), [("Make add() add", ["stale"]), ("Document it", [])])
+def test_tasks_drift_only_if_one_of_those_chosen_is_reworded(tmp_path, old, reasons):
+    repo, path = make_project(tmp_path), f"{CHANGE}/tasks.md"
+    talk = dev_loop(repo)
+    repo.write({path: FILES[path].replace(old, "Make add() subtract")})
+    assert [reason["kind"] for reason in talk.play()["reasons"]] == reasons
