@@ -20,6 +20,7 @@ from tests.support.fixes import (
     new_file,
     patching,
 )
+from tests.support.own_specs import faults_in, spec, write
 from tests.support.protocols import calls, play, read, turns
 from tests.support.scripts import PATCH, PLAN_PATH, for_each, quote
 
@@ -237,6 +238,23 @@ def test_a_debates_finding_is_mended_in_its_document_and_nowhere_else(project):
     assert (fate(talk, "C1"), read(project).split("\n")[3]) == (("fixed", "none"), PATCH["new"])
 
 
+def test_a_fix_that_takes_the_whole_change_back_is_still_rechecked(shop):
+    shop.commit({"shop.py": MENDED})
+    shop.write({"shop.py": CODE})
+    talk = fixing(shop, "/rebut fix")
+    assert (fate(talk)[0], talk.result["clear"], shop.git("status", "--short")) == ("fixed", True, "")
+
+
+def test_pytest_proves_a_test_that_joins_an_older_file_and_the_ceiling_is_said_first(shop):
+    added = "    def test_a_discount(self):\n        assert discounted(100, 10) == 90\n\n    def test_prices"
+    imports = {"path": "test_shop.py", "old": "import total", "new": "import discounted, total"}
+    test = patching(imports, {"path": "test_shop.py", "old": "    def test_prices", "new": added})
+    witness = {"shows": True, "quote": "E assert 110.0 == 90"}
+    talk = fixing(shop, f'/rebut fix --check "{PYTEST} -x | tail -20"', test=test, witness=witness)
+    assert fate(talk) == ("fixed", "proved")
+    assert "at most 8 calls" in next(notice for notice in talk.notices if "fix of" in notice)
+
+
 def test_a_head_that_is_not_the_checkout_is_refused(shop):
     shop.git("switch", "--quiet", "--create", "work")
     shop.commit()
@@ -312,3 +330,17 @@ def test_fix_on_a_review_that_finds_nothing_serious_ends_with_the_review(shop):
 )
 def test_what_could_not_be_fixed_is_refused_before_anything_is_paid_for(shop, line, mode, cause):
     assert cause in Conversation(shop.root, mode=mode).type(line).reason
+
+
+@pytest.mark.parametrize(
+    ("folder", "step", "fault"),
+    [
+        ("protocols", "{id: b, weigh: {fix: '\"F1\"'}}", '"weigh" is for follow-ups that mend findings'),
+        ("follow-ups", "{id: b, freeze: again, after: [attack]}", "the target cannot be frozen again here"),
+        ("follow-ups", "{id: b, weigh: {}}", "this is about a finding's test or about its fix"),
+    ],
+)
+def test_a_spec_that_would_write_where_it_cannot_is_refused(project, folder, step, fault):
+    following = {"command": None, "arguments": "{target: [review]}"} if folder == "follow-ups" else {}
+    write(project, f"{folder}/mine.yaml", spec(step, authority="change", builds="true", **following))
+    assert [message for _, message, _ in faults_in(project)] == [fault]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from rebut_referee.core.checks import marked_result
 from rebut_referee.core.data import Json
 from rebut_referee.core.events import Launch
@@ -72,6 +74,10 @@ def _checked(event: Event, run: Run, task: Task) -> None:
     if isinstance(response.get("persistedOutputPath"), str):
         # Long output reaches the hook without its end, where the mark is.
         output = tail(response["persistedOutputPath"], _OUTPUT_READ)
+    if re.match(r"Exit code 127\s.*\brebut-check\b", output, re.DOTALL):
+        # The hook that swaps the ticket for the check was killed, and Claude Code ran the bare call.
+        run.record({"event": "released", "task": task.key, "why": "its call never became the check"})
+        return
     finished = not (response.get("interrupted") or response.get("backgroundTaskId"))
     result = marked_result(str(evaluate(task.step["check"], task.scope)), output, task.ticket, finished=finished)
     run.record({"event": "finished", "task": task.key, "value": dict(result)})

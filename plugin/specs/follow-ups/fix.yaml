@@ -65,7 +65,7 @@ steps:
 
       - id: witness
         seat: witness
-        when: failing and not failing.passed
+        when: args.check and round == 1 and failing and not failing.passed
         goal: >-
           A test was added to show this finding, and the check now fails. Decide whether it fails because that
           test's own assertion meets the defect that the finding describes. A test that does not load, that would
