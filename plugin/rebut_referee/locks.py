@@ -4,21 +4,20 @@ from __future__ import annotations
 
 import fcntl
 import time
-from typing import Protocol
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from _typeshed import HasFileno
 
 _RETRY_SECONDS = 0.005
 
 
-class OpenFile(Protocol):
-    def fileno(self) -> int: ...
-
-
-def lock(file: OpenFile, *, shared: bool = False) -> None:
+def lock(file: HasFileno, *, shared: bool = False) -> None:
     """Waits for as long as it takes. Any number of readers may hold a shared lock at once."""
     fcntl.flock(file, fcntl.LOCK_SH if shared else fcntl.LOCK_EX)
 
 
-def try_lock(file: OpenFile, *, seconds: float = 0) -> bool:
+def try_lock(file: HasFileno, *, seconds: float = 0) -> bool:
     """False if another process still holds the lock after `seconds`."""
     deadline = time.monotonic() + seconds
     while True:

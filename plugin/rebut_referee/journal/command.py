@@ -5,18 +5,15 @@ from __future__ import annotations
 import io
 import os
 import sys
-from typing import NamedTuple
 
 from rebut_referee import __version__
 from rebut_referee.errors import RefusalError
+from rebut_referee.journal import doctor, progress, usage
 from rebut_referee.journal.arguments import SEE_HELP, Flags, given_fields, given_limit, split_arguments
 from rebut_referee.journal.digest import digest_json, digest_text
-from rebut_referee.journal.doctor import Checkup
-from rebut_referee.journal.progress import Progress
 from rebut_referee.journal.show import entry_lines, last_entries
 from rebut_referee.journal.storage import has_journal, journal_path, lines_forwards
 from rebut_referee.journal.text import compact, printable, quoted
-from rebut_referee.journal.usage import USAGE, schema_lines
 from rebut_referee.journal.vocabulary import Vocabulary
 from rebut_referee.journal.workspace import find_change
 from rebut_referee.journal.writing import BadEntryError, append_entry, make_entry
@@ -24,9 +21,9 @@ from rebut_referee.journal.writing import BadEntryError, append_entry, make_entr
 DONE, WRONG_USE, INVALID = 0, 1, 2
 
 
-class Reply(NamedTuple):
-    status: int
-    lines: list[str]
+class Reply:
+    def __init__(self, status: int, lines: list[str]) -> None:
+        self.status, self.lines = status, lines
 
 
 def main(vocabulary: Vocabulary, program: str, arguments: list[str]) -> int:
@@ -34,25 +31,25 @@ def main(vocabulary: Vocabulary, program: str, arguments: list[str]) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        status, lines = _reply(vocabulary, program, arguments or ["--help"])
+        reply = _reply(vocabulary, program, arguments or ["--help"])
     except (RefusalError, OSError) as refusal:
         print(f"error: {refusal}", file=sys.stderr)
         return INVALID if isinstance(refusal, BadEntryError) else WRONG_USE
     try:
-        print("".join(printable(line) + "\n" for line in lines), end="", flush=True)
+        print("".join(printable(line) + "\n" for line in reply.lines), end="", flush=True)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python complains as it exits.
-    return status
+    return reply.status
 
 
 def _reply(vocabulary: Vocabulary, program: str, arguments: list[str]) -> Reply:
     words, flags = split_arguments(arguments)
     if "--help" in flags or "-h" in flags:
-        return Reply(DONE, USAGE.format(program=program).splitlines())
+        return Reply(DONE, usage.USAGE.format(program=program).splitlines())
     if "--version" in flags:
         return Reply(DONE, [__version__])
     if "--schema" in flags:
-        return Reply(DONE, [compact(vocabulary)] if "--json" in flags else schema_lines(vocabulary))
+        return Reply(DONE, [compact(vocabulary)] if "--json" in flags else usage.schema_lines(vocabulary))
     if len(words) < 2:
         raise RefusalError("name a change, then an event or show, digest or doctor", SEE_HELP)
     change, verb, *pairs = words
@@ -81,15 +78,15 @@ def _show(vocabulary: Vocabulary, folder: str, flags: Flags) -> Reply:
 
 
 def _doctor(vocabulary: Vocabulary, folder: str, flags: Flags) -> Reply:
-    checkup = Checkup(vocabulary, lines_forwards(folder) if has_journal(folder) else [])
+    checkup = doctor.Checkup(vocabulary, lines_forwards(folder) if has_journal(folder) else [])
     lines = [compact(checkup.as_json())] if "--json" in flags else checkup.as_lines(_shown_path(folder))
     return Reply(INVALID if checkup.counts["error"] else DONE, lines)
 
 
 def _digest(vocabulary: Vocabulary, folder: str, flags: Flags) -> Reply:
-    progress = Progress(lines_forwards(folder) if has_journal(folder) else [])
+    standing = progress.Progress(lines_forwards(folder) if has_journal(folder) else [])
     render = digest_json if "--json" in flags else digest_text
-    return Reply(DONE, render(os.path.basename(folder), progress).split("\n"))
+    return Reply(DONE, render(os.path.basename(folder), standing).split("\n"))
 
 
 def _shown_path(folder: str) -> str:

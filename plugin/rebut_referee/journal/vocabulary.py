@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
-from typing import TypedDict
-
+from rebut_referee.core.data import NotRequired, TypedDict
 from rebut_referee.journal.text import quoted
 
 Entry = dict[str, object]
 """A line of a journal. Other programs write them too, so it may hold any key and any value."""
 
 
-class _Field(TypedDict):
+class FieldRule(TypedDict):
     name: str
     about: str
-
-
-class FieldRule(_Field, total=False):
-    choices: list[str]
-    integer: bool
-    longest: int
+    choices: NotRequired[list[str]]
+    integer: NotRequired[bool]
+    longest: NotRequired[int]
 
 
 class EventRule(TypedDict):

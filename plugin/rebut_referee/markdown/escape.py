@@ -10,7 +10,7 @@ from rebut_referee.markdown.lines import splice, with_ending
 from rebut_referee.markdown.marks import Allowance, is_harmless, marks
 from rebut_referee.markdown.spans import Backticks
 
-_CONTROL = re.compile(
+_CONTROL = (
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069"
     r"\ud800-\udfff\ufeff\U000e0000-\U000e007f]"
 )
@@ -77,8 +77,10 @@ def plain_lines(text: str) -> str:
 
 def show_controls(text: str, except_in: str = "") -> str:
     """Spell out control and bidirectional characters, other than those that the user's own text holds."""
-    own = set(_CONTROL.findall(except_in))
-    return _CONTROL.sub(lambda match: match[0] if match[0] in own else f"U+{ord(match[0]):04X}", text)
+    if text.isascii() and text.replace("\n", "").isprintable():
+        return text
+    own = set(re.findall(_CONTROL, except_in))
+    return re.sub(_CONTROL, lambda match: match[0] if match[0] in own else f"U+{ord(match[0]):04X}", text)
 
 
 def _escape_around_code(line: str) -> str:

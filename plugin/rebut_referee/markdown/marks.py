@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rebut_referee.markdown.blocks import Block, blocks
 from rebut_referee.markdown.spans import Span, spans
 
-_RAW_TAG = re.compile(r"<!--|</?[A-Za-z][^<>]*>?")
+_RAW_TAG = r"<!--|</?[A-Za-z][^<>]*>?"
 
 
 class Mark(NamedTuple):
@@ -57,7 +57,7 @@ def _marks_in(text: str, block: Block) -> Iterator[Mark]:
     elif mark and block.kind == "html":
         # What follows a comment on its last line is raw HTML too.
         start = source.find("-->") if source.startswith("<!--") else 0
-        for tag in _RAW_TAG.finditer(source, start if start >= 0 else len(source)):
+        for tag in re.compile(_RAW_TAG).finditer(source, start if start >= 0 else len(source)):
             yield span_mark(source, Span("tag", *tag.span()), block.content)
 
 

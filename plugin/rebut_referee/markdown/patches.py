@@ -16,7 +16,7 @@ from rebut_referee.markdown.lines import BOM, Edit, Line, first_offset, line_end
 from rebut_referee.markdown.reviews import earlier_reviews, without_reviews
 from rebut_referee.markdown.wrapping import line_breaks, wrap_width
 
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_SURROGATE = r"[\ud800-\udfff]"
 
 
 class Patch(NamedTuple):
@@ -87,7 +87,7 @@ class _Patching:
         found = locate(self.searched, patch.old)
         if len(found) != 1:
             raise _MisfitError(f"its old text stands {'more than once' if found else 'nowhere'} in {self.path}")
-        if _SURROGATE.search(patch.new):
+        if not patch.new.isascii() and re.search(_SURROGATE, patch.new):
             raise _MisfitError("its new text is not valid Unicode")
         start, end = found[0]
         new = with_ending(patch.new.removeprefix(BOM) if patch.old.startswith(BOM) else patch.new, "\n")

@@ -7,8 +7,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_TOKEN = re.compile(
-    r"""
+_TOKEN = r"""(?x)
       \\[!-/:-@\[-`{-~]
     | <[A-Za-z][A-Za-z0-9+.-]{1,31}:[^\s<>`|]*> | <\w[\w.+-]*@[\w-]+\.[A-Za-z.]+>
     | (?P<backticks>`+)
@@ -16,9 +15,7 @@ _TOKEN = re.compile(
     | (?P<tag><[A-Za-z/!?](?:[^<>`\r\n]*>)? | <(?=[^\s<>`]*`))
     | (?P<image>!\[(?:[^\[\]`<\r\n]*\]\([^\s()`<\[]*\))?)
     | \](?P<destination>\()(?!(?:[^\s()`<\\]|\([^\s()`<\\]*\))*(?:[ ]"[^"`<\\\r\n]*")?\))
-    """,
-    re.VERBOSE,
-)
+    """
 
 
 class Span(NamedTuple):
@@ -46,7 +43,8 @@ class Backticks:
 
 def spans(text: str) -> Iterator[Span]:
     backticks, last_closer, position = Backticks(text), text.rfind("-->"), 0
-    while token := _TOKEN.search(text, position):
+    tokens = re.compile(_TOKEN)
+    while token := tokens.search(text, position):
         position = token.end()
         if kind := token.lastgroup:
             start = token.start(kind)

@@ -19,6 +19,10 @@ if not os.path.isdir(os.path.join(package, "rebut_referee")):
 sys.path.insert(0, package)
 sys.dont_write_bytecode = True  # It would land in the user's tree.
 
+from rebut_referee.hooks.deferring import defer_imports  # noqa: E402
+
+defer_imports()
+
 from rebut_referee.journal.command import main  # noqa: E402
 
 with open(os.path.join(root, "hooks/bundle.json"), encoding="utf-8") as file:

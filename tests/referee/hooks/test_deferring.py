@@ -1,6 +1,7 @@
 import ast
 import subprocess
 import sys
+from pathlib import Path
 
 from rebut_referee.hooks.deferring import our_modules
 from tests.support.shared import ROOT
@@ -12,7 +13,7 @@ from rebut_referee.hooks.deferring import defer_imports
 defer_imports()
 from rebut_referee.core.differences import unified_diff
 def loaded(name):
-    return "__file__" in vars(sys.modules[name])
+    return "__builtins__" in vars(sys.modules[name])
 print(loaded("rebut_referee.core.differences"), loaded("difflib"))
 print(unified_diff("f", "a\\n", after="b\\n").splitlines()[-1])
 print(loaded("rebut_referee.core.differences"), loaded("difflib"))
@@ -25,9 +26,8 @@ def test_a_module_is_loaded_when_one_of_its_functions_is_first_called():
 
 
 def test_whatever_would_be_taken_for_a_function_is_one():
-    for name in our_modules():
-        source = (ROOT / "plugin" / f"{name.replace('.', '/')}.py").read_bytes()
-        for statement in ast.parse(source).body:
+    for name, path in our_modules().items():
+        for statement in ast.parse(Path(path).read_bytes()).body:
             targets = statement.targets if isinstance(statement, ast.Assign) else [getattr(statement, "target", None)]
             values = [target.id for target in targets if isinstance(target, ast.Name)]
             assert [value for value in values if value.islower() and not value.startswith("_")] == [], name

@@ -43,7 +43,7 @@ def test_an_append_imports_nothing_slow(script, changes):
         line.split()[-1] for line in subprocess.run(command, capture_output=True, check=True).stderr.splitlines()
     }
     assert b"json" in imported
-    assert not imported & {b"argparse", b"pathlib", b"dataclasses", b"rebut_referee.core"}
+    assert not imported & {b"argparse", b"pathlib", b"typing", b"datetime", b"difflib"}
 
 
 def test_the_plugins_script_finds_the_referee_and_so_does_a_link_to_it(journal, tmp_path):
