@@ -126,10 +126,17 @@ runs:
             rebut show --format "$form" > "$FOLDER/review.$form"
             echo "$form=$FOLDER/review.$form" >> "$GITHUB_OUTPUT"
           done
+          echo "ran=true" >> "$GITHUB_OUTPUT"
+        elif [ "$status" -le 1 ]; then
+          # No file could be read, so there is no run to show, and this calls no model.
+          for form in sarif json; do
+            rebut run "$PROTOCOL" "$RANGE" "${options[@]}" --format "$form" > "$FOLDER/review.$form" || true
+            echo "$form=$FOLDER/review.$form" >> "$GITHUB_OUTPUT"
+          done
         fi
 
     - name: Post
-      if: steps.review.outputs.json != '' && inputs.comment == 'true'
+      if: steps.review.outputs.ran == 'true' && inputs.comment == 'true'
       shell: bash
       working-directory: ${{ steps.install.outputs.folder }}/project
       env:

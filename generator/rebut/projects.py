@@ -8,6 +8,7 @@ from rebut.install.site import project_around
 from rebut_referee.core.records import Result
 from rebut_referee.core.result import result_of
 from rebut_referee.errors import RefusalError
+from rebut_referee.project.worktrees import nearest_checkout
 from rebut_referee.store.folders import run_folders
 from rebut_referee.store.log import DAMAGE, read_ledger
 
@@ -18,6 +19,11 @@ def current_project() -> str:
     return next(
         (str(folder) for folder in _up_to_the_root(here) if run_folders(str(folder))), str(project_around(here))
     )
+
+
+def folder_in_repository(project: str) -> str:
+    """A result's paths start at the project, and GitHub's at the repository. This leads from one to the other."""
+    return os.path.relpath(project, nearest_checkout(project) or project)
 
 
 def own_follow_ups() -> list[str]:

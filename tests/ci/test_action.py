@@ -112,7 +112,7 @@ def test_two_pushes_are_reviewed_under_the_bases_rules_and_none_of_their_code_ru
             "GITHUB_REPOSITORY": REPOSITORY,
         }
 
-        def on_a_fresh_machine(temp):
+        def on_a_fresh_machine(temp, pull=pull):
             context, before = event(pull.head, pull.base, pull.url), repo.fingerprint()
             job = play(tmp_path / temp, machine.env | OFFLINE_PIP | runner, context, {"anthropic-api-key": key})
             assert repo.fingerprint() == before
@@ -124,7 +124,13 @@ def test_two_pushes_are_reviewed_under_the_bases_rules_and_none_of_their_code_ru
         repo.commit({"new.py": "limit = 2000\n"})
         pull.push(repo)
         again = on_a_fresh_machine("later")
+        repo.git("switch", "--quiet", "--create", "bump", "main")
+        repo.commit({"uv.lock": "x\n"})
+        of_a_lock_file = hub.open_pull(repo, "bump")
+        bump = on_a_fresh_machine("bump", of_a_lock_file)
 
+    assert (bump.status, of_a_lock_file.reviews, "uv.lock (a lock file)" in bump.summary) == (0, [], True), bump.log
+    assert json.loads(Path(bump.outputs["sarif"]).read_bytes())["runs"][0]["results"] == []
     assert (again.status, [each["isResolved"] for each in pull.threads]) == (0, [True]), again.log
     assert ["## Clear" in review["body"] for review in pull.reviews] == [True]
     assert not sprung.exists()

@@ -7,13 +7,15 @@ import click
 
 from rebut.headless.progress import Progress
 from rebut.headless.starting import Terms, go_on, run_again, run_anew
-from rebut.projects import current_project
+from rebut.projects import current_project, folder_in_repository
+from rebut.reports import unread
 from rebut.reports.formats import FORMATS, render
-from rebut_referee.core.clearance import UNFINISHED, exit_status
+from rebut_referee.core.clearance import exit_status
 from rebut_referee.core.ledger import Ledger
 from rebut_referee.core.result import result_of
 from rebut_referee.core.tasks import EVERY_SEAT
 from rebut_referee.errors import EmptyTargetError, RefusalError
+from rebut_referee.project.skipping import NothingToReadError
 from rebut_referee.vendors.choosing import read_seats
 
 _SECONDS = {"s": 1, "m": 60, "h": 3600}
@@ -58,16 +60,22 @@ def command(
     progress = Progress(sys.stderr)
     try:
         ledger = go_on(_run(words, resume, terms, progress), terms, progress)
+    except NothingToReadError as nothing:
+        _print(unread.render(nothing, form))
+        sys.exit(nothing.exit_status)
     except EmptyTargetError as emptiness:
-        verdict = "incomplete: " if emptiness.exit_status == UNFINISHED else ""
-        for line in f"{verdict}{emptiness}".split("\n"):
+        for line in f"incomplete: {emptiness}".split("\n"):
             progress.say(line)
         sys.exit(emptiness.exit_status)
     result = result_of(ledger)
     if not ledger.is_final:
         progress.say(f"Stopped: {ledger.reason}. To go on: rebut run --resume {result['run']}")
-    click.echo(render(result, form).encode("utf-8", "replace"), nl=False)
+    _print(render(result, form, folder_in_repository(ledger.opening["project"])))
     sys.exit(exit_status(result["reasons"]))
+
+
+def _print(report: str) -> None:
+    click.echo(report.encode("utf-8", "replace"), nl=False)
 
 
 def _run(words: tuple[str, ...], resume: bool, terms: Terms, progress: Progress) -> Ledger:

@@ -1,6 +1,6 @@
 import click
 
-from rebut.projects import current_project, read_result
+from rebut.projects import current_project, folder_in_repository, read_result
 from rebut.reports import gfm, wording
 from rebut.reports.as_markdown import paragraphs
 from rebut.reports.as_text import in_full
@@ -28,7 +28,7 @@ def command(words: tuple[str, ...], run: str | None, form: str) -> None:
     if finding:
         click.echo(_one_finding(result, finding, form).encode(), nl=False)
         return
-    click.echo(render(result, form).encode(), nl=False)
+    click.echo(render(result, form, folder_in_repository(project)).encode(), nl=False)
     for note in later_notes(folder):
         click.echo(inert(note), err=True)
 

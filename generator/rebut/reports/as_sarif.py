@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import posixpath
 import re
 from collections import Counter
 from typing import NamedTuple
@@ -58,18 +59,30 @@ _RULES = {
 }
 
 
-def render(result: Result) -> str:
+def render(result: Result, folder: str = ".") -> str:
     # Code scanning ignores suppressions, so a dismissed finding that was a result would stay an open alert.
     alerts = [_finding(result, entry) for entry in wording.entries(result) if entry.finding["open"]]
     if not result["clear"]:
         alerts.insert(0, _verdict(result))
     _number_fingerprints(alerts)
+    _start_at_the_repository(alerts, folder)
     run = {
         "properties": _properties(result),
         "tool": {"driver": {"name": "rebut", "version": __version__, "rules": _rules(result)}},
         "invocations": [_invocation(result)],
         "results": alerts,
     }
+    return _log_of(run)
+
+
+def without_a_run(lines: list[str], *, passed: bool) -> str:
+    notice = {"level": "note" if passed else "error", "message": _message(*lines)}
+    invocation = {"executionSuccessful": passed, "toolExecutionNotifications": [notice]}
+    tool = {"driver": {"name": "rebut", "version": __version__}}
+    return _log_of({"tool": tool, "invocations": [invocation], "results": []})
+
+
+def _log_of(run: Json) -> str:
     return inert_json({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})
 
 
@@ -171,6 +184,14 @@ def _number_fingerprints(alerts: list[Json]) -> None:
         digest = fingerprints["quote/v1"][:16]
         seen[alert["ruleId"], digest] += 1
         fingerprints["primaryLocationLineHash"] = f"{digest}:{seen[alert['ruleId'], digest]}"
+
+
+def _start_at_the_repository(alerts: list[Json], folder: str) -> None:
+    for alert in alerts:
+        for place in (*alert["locations"], *alert.get("relatedLocations", [])):
+            file = place["physicalLocation"]["artifactLocation"]
+            if not file["uri"].startswith("file://"):
+                file["uri"] = posixpath.normpath(f"{url_quote(folder, errors='replace')}/{file['uri']}")
 
 
 def _has_file(quote: Evidence) -> bool:

@@ -25,13 +25,22 @@ _MARKS = {"linguist-generated": "generated", "linguist-vendored": "vendored"}
 _LONGEST_LINE = limits.BRIEF_CHARACTERS // 4
 
 
-class AllSkippedError(EmptyTargetError):
+class NothingToReadError(EmptyTargetError):
+    """The target has files, and all are left out."""
+
+    def __init__(self, headline: str, left_out: list[LeftOut]) -> None:
+        listed = "".join(f"\n  {one_line(each['path'])} ({each['why']})" for each in left_out)
+        super().__init__(f"{headline}:{listed}")
+        self.headline, self.left_out = headline, left_out
+
+
+class AllSkippedError(NothingToReadError):
     """Every path may be skipped, so there is no review and nothing is amiss."""
 
     exit_status = 0
 
 
-class UnreadableError(EmptyTargetError):
+class UnreadableError(NothingToReadError):
     """No path can be read, and some should have been."""
 
     exit_status = 1
@@ -113,13 +122,12 @@ def is_our_output(absolute: str) -> bool:
         return False
 
 
-def nothing_to_read(label: str, left_out: list[LeftOut]) -> EmptyTargetError:
-    listed = "".join(f"\n  {one_line(each['path'])} ({each['why']})" for each in left_out)
+def nothing_to_read(label: str, left_out: list[LeftOut]) -> NothingToReadError:
     if unreviewed := sum(each["unreviewed"] for each in left_out):
         return UnreadableError(
-            f"nothing in {label} can be read, so {counted(unreviewed, 'file')} went unreviewed:{listed}"
+            f"nothing in {label} can be read, so {counted(unreviewed, 'file')} went unreviewed", left_out
         )
-    return AllSkippedError(f"nothing was reviewed, because every file of {label} is skipped:{listed}")
+    return AllSkippedError(f"nothing was reviewed, because every file of {label} is skipped", left_out)
 
 
 def _is_binary(version: Version) -> bool:

@@ -8,15 +8,18 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from sarif_pydantic import Sarif
 
+from rebut.reports.formats import FORMATS
 from rebut_referee.store.folders import state_folder
 from tests.support import prying
 from tests.support.claude_host import BINARY
 from tests.support.github import github
 from tests.support.github_api import needs_github
 from tests.support.headless import REBUT, shell
+from tests.support.own_specs import rebut
 from tests.support.prying import LOW
-from tests.support.scripts import Script
+from tests.support.scripts import Script, quote
 
 SILENT = ("--seat-command", """cat >>~/briefs; echo '{"findings": []}'""")
 OVERRIDE = (
@@ -119,5 +122,32 @@ def test_a_change_that_is_all_skipped_is_listed_and_passes(home, repo):
     repo.write({"uv.lock": "x\n"})
     with shell(home, repo.root) as sh:
         done = sh.run("second-opinion", *SILENT)
-    assert (done.returncode, "uv.lock (a lock file)" in done.stderr, "clear" in done.stderr) == (0, True, False)
+    assert (done.returncode, done.stdout.splitlines()[1:]) == (0, ["  uv.lock (a lock file)"])
     assert not os.path.exists(home / "briefs")
+
+
+@pytest.mark.parametrize(("name", "status", "word"), [("<b>/uv.lock", 0, "skipped"), ("<b>/a.key", 1, "unreadable")])
+def test_with_no_file_to_read_each_format_is_still_printed(repo, monkeypatch, name, status, word):
+    repo.write({name: "x\n"})
+    repo.git("add", "--all")
+    monkeypatch.chdir(repo.root)
+    runs = {form: rebut("run", "second-opinion", "--format", form, *SILENT) for form in FORMATS}
+    assert {(each.exit_code, name[3:] in each.stdout, "clear" in each.output) for each in runs.values()} == {
+        (status, True, False)
+    }
+    result = json.loads(runs["json"].stdout)
+    assert (result["status"], len(result["reasons"]), result["findings"]) == (word, status, [])
+    [run] = Sarif.model_validate_json(runs["sarif"].stdout).runs
+    assert (run.results, run.invocations[0].execution_successful) == ([], status == 0)
+    assert "<b>" not in runs["html"].stdout + runs["markdown"].stdout
+
+
+def test_sarif_paths_start_at_the_repository_for_a_project_in_a_subfolder(home, repo, monkeypatch):
+    repo.commit({"my web/.claude/settings.json": "{}"})
+    repo.write({"my web/a.py": "near = 1\n", "api/b.py": "far = 2\n"})
+    found = prying.finding([quote("near = 1", 1, "a.py"), quote("far = 2", 1, "../api/b.py")])
+    with shell(home, repo.root / "my web", Script({"review": {"findings": [found]}})) as sh:
+        printed = sh.run("second-opinion", *LOW, "--format=sarif", "--seat-command", sh.relay).stdout
+    monkeypatch.chdir(repo.root / "my web")
+    for report in (printed, rebut("show", "--format=sarif").stdout):
+        assert re.findall(r'"uri": "(.*)"', report) == ["my%20web/a.py", "api/b.py"]
