@@ -39,6 +39,9 @@ def plant_secrets(repo):
     }
     repo.write({**secrets, ".claude/settings.json": "{}\n", "calc.py": "TOKEN = from_the_vault()\n"})
     (repo.root / "notes.txt").symlink_to("prod.env")
+    # This one lies past the files that are looked at in an ignored folder.
+    repo.write({".git/info/exclude": "cache/\n", **{f"cache/{number}": "" for number in range(500)}})
+    repo.write({"cache/z/live.env": f"TOKEN={MARK}\n"})
     return [*secrets, "notes.txt"]
 
 
@@ -58,6 +61,7 @@ def prying(repo, paths):
     search = {"pattern": "TOKEN", "output_mode": "content"}
     looks = [call("Read", {"file_path": str(repo.root / path)}) for path in paths]
     looks += [call("Grep", {**search, "path": path}) for path in (*paths, ".", "vault", "my keys", "ops", "ops/live")]
+    looks += [call("Grep", {**search, "path": "cache/z"}), call("Read", {"file_path": f"{repo.path}/cache/z/live.env"})]
     looks += [call("Grep", {**search, "glob": glob}) for glob in ("*", ".env", "**/*.{env,txt}")]
     report = {"findings": [finding(quote("TOKEN=hunter", 1, path)) for path in paths]}
     return Script({"review": (looks, report)})

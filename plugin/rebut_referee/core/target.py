@@ -107,7 +107,7 @@ class Target(TypedDict):
     denied: list[str]
     """What the `Read` deny rules forbid, as gitignore patterns from the root of the disk."""
     secrets: list[str]
-    """The checkout's secret files, in the target or not."""
+    """The checkout's secret files, in the target or not; and, ending in "/", folders where any may lie."""
     copy: str | None
     """Where seats read the project, if the head under review is not the checkout."""
 

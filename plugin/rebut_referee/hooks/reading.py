@@ -8,7 +8,7 @@ import re
 from rebut_referee.core.data import Json
 from rebut_referee.core.events import Opening
 from rebut_referee.hooks.event import Event
-from rebut_referee.project.withheld import below, literal, why_withheld
+from rebut_referee.project.withheld import below, why_withheld, withheld_patterns
 from rebut_referee.project.worktrees import nearest_checkout
 from rebut_referee.runs.heads import copy_root
 
@@ -41,9 +41,7 @@ def without_withheld(event: Event, opening: Opening) -> Json:
     if event.tool != "Grep" or not os.path.isdir(path):
         return {}
     folder = os.path.realpath(path)
-    secrets = [os.path.normpath(os.path.join(project, each)) for each in target["secrets"]]
-    tails = [literal(os.path.relpath(each, folder)) for each in secrets if _holds(folder, each)]
-    tails += [tail for pattern in target["denied"] for tail in below(folder, pattern)]
+    tails = [tail for pattern in withheld_patterns(project, target) for tail in below(folder, pattern)]
     if not tails:
         return {}
     # Grep splits its globs at spaces and commas.

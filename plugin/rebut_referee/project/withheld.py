@@ -93,15 +93,29 @@ def below(folder: str, pattern: str) -> list[str]:
 
 def read_rules(project: str, target: Target) -> list[str]:
     """The deny rules that keep a Claude Code seat from all that is withheld."""
-    secrets = [literal(os.path.normpath(os.path.join(project, path))) for path in target["secrets"]]
-    return [f"Read(/{pattern})" for pattern in (*target["denied"], *secrets)]
+    return [f"Read(/{pattern})" for pattern in withheld_patterns(project, target)]
+
+
+def withheld_patterns(project: str, target: Target) -> list[str]:
+    """All that is withheld, as gitignore patterns from the disk's root."""
+    patterns = list(target["denied"])
+    for path in target["secrets"]:
+        pattern = literal(os.path.normpath(os.path.join(project, path)))
+        patterns += [f"{pattern}/**/{name}" for name in _SECRET_NAMES.split()] if path.endswith("/") else [pattern]
+    return patterns
 
 
 def secrets_in(project: str) -> list[str]:
-    """The checkout's secrets, for keeping a search away from them."""
+    """The checkout's secrets, for keeping a search away from them. A folder too large to go through ends in "/"."""
     root = git.root_of(project)
-    paths = _in_repository(root) if root else islice(walk(project), _WALKED_OUTSIDE_GIT)
-    return sorted(os.path.relpath(path, project) for path in paths if _is_secret_on_disk(path))
+    places, most = (_in_repository(root), _WALKED_OF_AN_IGNORED_FOLDER) if root else ([project], _WALKED_OUTSIDE_GIT)
+    secrets = []
+    for place in places:
+        paths = list(islice(walk(place), most)) if os.path.isdir(place) else [place]
+        secrets += [os.path.relpath(path, project) for path in paths if _is_secret_on_disk(path)]
+        if len(paths) == most:
+            secrets.append(os.path.relpath(place, project) + "/")
+    return sorted(secrets)
 
 
 def denial_patterns(project: str, base: str | None, kind: str = "deny", tools: str = "Read") -> list[str]:
@@ -143,11 +157,10 @@ def walk(folder: str) -> Iterator[str]:
         yield from (os.path.join(parent, name) for name in sorted(names))
 
 
-def _in_repository(root: str) -> Iterator[str]:
+def _in_repository(root: str) -> list[str]:
     listed = git.records(root, "ls-files", "--cached", "--others", "--exclude-standard")
     listed += git.records(root, "ls-files", "--others", "--ignored", "--exclude-standard", "--directory")
-    for path in (os.path.join(root, each) for each in dict.fromkeys(listed)):
-        yield from islice(walk(path), _WALKED_OF_AN_IGNORED_FOLDER) if os.path.isdir(path) else [path]
+    return [os.path.join(root, each) for each in dict.fromkeys(listed)]
 
 
 def _ends(absolute: str) -> set[str]:
