@@ -22,7 +22,7 @@ from rebut_referee.core.templates import fill
 from rebut_referee.errors import EmptyTargetError, RefusalError
 from rebut_referee.journal.api import change_of
 from rebut_referee.markdown.front_matter import set_field
-from rebut_referee.project import files, git, rulebook
+from rebut_referee.project import files, git, rulebook, withheld
 from rebut_referee.project.arguments import Word
 from rebut_referee.project.config import CONFIG, all_lenses, load_config
 from rebut_referee.project.copies import needs_base_rules
@@ -240,6 +240,10 @@ def _hold(start: Start, target: Target, authority: str) -> str:
             return f"{strays[0]} is outside edit_roots"
     if target["kind"] not in ("plan", "diff") and any(map(files.is_protected, target["paths"])):
         return "the referee never edits Claude Code's, git's or its own files"
+    if not start.hold and target["kind"] != "plan" and not is_follow_up(start.protocol):
+        paths = [os.path.join(start.where.project, path) for path in (*target["paths"], *target["task_files"])]
+        if withheld.denied_among(paths, withheld.edit_denials(start.where.project)):
+            return "one of your Edit rules covers the target"
     return start.hold if start.where.typed else "the model started this run, not the user"
 
 

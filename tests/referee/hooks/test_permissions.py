@@ -75,6 +75,16 @@ def test_a_target_that_changed_meanwhile_is_left_as_the_user_made_it(project):
     assert (project / PLAN_PATH).read_text() == PLAN + "Mine.\n"
 
 
+@pytest.mark.parametrize("kind", ["deny", "ask"])
+def test_a_target_under_the_users_edit_rule_is_not_written_until_they_apply(repo, project, kind):
+    repo.write({".claude/settings.json": json.dumps({"permissions": {kind: ["Edit(docs/research/**)"]}})})
+    conversation = Conversation(project, script_for("debate"))
+    [edit] = conversation.run(DEBATE)["edits"]
+    assert (edit["why"], (project / PLAN_PATH).read_text()) == ("one of your Edit rules covers the target", PLAN)
+    conversation.type("/rebut apply")
+    assert conversation.result["edits"][0]["state"] == "applied"
+
+
 def test_plan_mode_keeps_edits_as_a_diff(project):
     result = Conversation(project, script_for("debate"), mode="plan").run(DEBATE)
     assert (result["edits"][0]["state"], result["edits"][0]["why"]) == ("kept", "Claude Code is in plan mode")
