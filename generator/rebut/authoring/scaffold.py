@@ -11,6 +11,7 @@ from rebut.sources.diagnostics import printable, quoted
 from rebut.sources.schema_check import SCHEMAS
 from rebut.validation.names import TAKEN_NAMES
 from rebut_referee.errors import RefusalError
+from rebut_referee.project import disk
 
 EDITOR_SCHEMAS = ("protocol.schema.json", "role.schema.json", "config.schema.json")
 
@@ -35,14 +36,13 @@ def write_spec(project: Path, name: str, text: str) -> Path:
     for taken in (path, path.with_suffix(".yml")):
         if taken.is_symlink() or taken.exists():
             raise RefusalError(f"{taken.relative_to(project).as_posix()} exists", "edit it, or choose another name")
-    for folder in (protocols, schemas):
-        folder.mkdir(parents=True, exist_ok=True)
     for schema in EDITOR_SCHEMAS:
-        # Removed first, so that a link is replaced and never written through.
-        (schemas / schema).unlink(missing_ok=True)
-        (schemas / schema).write_bytes((SCHEMAS / schema).read_bytes())
-    with path.open("xb") as file:
-        file.write(text.encode())
+        copy, content = schemas / schema, (SCHEMAS / schema).read_bytes()
+        if copy.is_symlink():  # It may come from a clone, so it is replaced and never written through.
+            disk.remove(str(copy))
+        if not copy.is_file() or copy.read_bytes() != content:
+            disk.write(str(copy), content, durable=False)
+    disk.write(str(path), text.encode())
     return path
 
 

@@ -98,6 +98,12 @@ def test_nothing_is_written_through_a_link(project, home):
     assert (rebut("new", "mine").exit_code, (home / "notes").read_text()) == (0, "mine")
 
 
+def test_a_read_only_schema_is_not_replaced(project):
+    path = write(project, "schemas/role.schema.json", "mine")
+    path.chmod(0o444)
+    assert ("The file is read-only" in rebut("new", "mine").stderr, path.read_text()) == (True, "mine")
+
+
 def test_from_a_subfolder_the_spec_goes_to_the_projects_root(project, monkeypatch):
     monkeypatch.chdir(project / "docs")
     assert rebut("new", "mine").output.startswith("Wrote ../.rebut/protocols/mine.yaml.\n")
