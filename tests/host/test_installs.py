@@ -1,5 +1,6 @@
-"""/debate on the real binary, from each way of installing it."""
+"""Reviews on the real binary, from each way of installing it."""
 
+import json
 import shutil
 import subprocess
 import sys
@@ -12,8 +13,9 @@ import pytest
 from rebut.compiler.library import load_library
 from rebut.doctor.programs import TESTED_CLAUDE_CODE
 from rebut_referee.store.folders import run_folders
-from tests.support import obedient
+from tests.support import fixes, obedient
 from tests.support.claude_host import BINARY
+from tests.support.headless import shell
 from tests.support.installs import put
 from tests.support.live import live
 from tests.support.machines import AWKWARD, OLDEST_PYTHON, clean_copy, needs_oldest_python, path_with
@@ -84,6 +86,28 @@ def assert_one_whole_debate(claude, script):
     assert len(first_orders) == 1
 
 
+def mending_script():
+    def review(turn):
+        return {"findings": [fixes.FINDING] if "brief second-opinion/" in turn.text else []}
+
+    return fixes.fix_script(review=review)
+
+
+def assert_reviewed_fixed_and_rechecked(project, ask):
+    """`ask` takes the words of a review or a follow-up, and returns its result."""
+    (project / "shop.py").write_text(fixes.CODE)
+    results = [ask("second-opinion shop.py --effort low"), ask("fix")]
+    assert (project / "shop.py").read_text() == fixes.MENDED
+    (project / "shop.py").write_text(f"{fixes.MENDED}# Prices are in cents.\n")
+    results.append(ask("recheck"))
+    assert [(each["protocol"], each["clear"], each["findings"][0]["disposition"]) for each in results] == [
+        ("second-opinion", False, "standing"),
+        ("fix", True, "fixed"),
+        ("recheck", True, "fixed"),
+    ]
+    assert [call["step"] for call in results[-1]["calls"]] == ["review"]
+
+
 @pytest.mark.parametrize("way", ["plugin", "project", "user"])
 def test_each_install_runs_our_agents_whatever_the_user_has_named_theirs(claude, script, clone, home, way):
     install(claude, way, clone)
@@ -113,7 +137,9 @@ def test_the_wheel_adds_only_our_two_import_names(wheel):
 
 @needs_oldest_python
 @pytest.mark.parametrize("source", ["wheel", "git URL"])
-def test_the_hooks_outlive_the_generator_on_a_bare_old_python(claude, script, tmp_path, request, source):
+def test_a_package_reviews_and_fixes_and_its_hooks_outlive_it_on_an_old_python(
+    claude, script, tmp_path, request, source
+):
     if source == "wheel":
         package = request.getfixturevalue("wheel")
     else:
@@ -130,10 +156,27 @@ def test_the_hooks_outlive_the_generator_on_a_bare_old_python(claude, script, tm
         True
     ] * 2
 
+    with shell(claude.host.home, make_repo(tmp_path / "shop").root, mending_script()) as terminal:
+
+        def in_the_shell(words):
+            is_review = words.startswith("second-opinion")
+            command = [*["run"] * is_review, *words.split(), "--format=json", "--seat-command", terminal.relay]
+            place = {"cwd": terminal.project, "env": terminal.env}
+            return json.loads(run(venv / "bin/rebut", *command, status=int(is_review), **place))
+
+        assert_reviewed_fixed_and_rechecked(terminal.project, in_the_shell)
+
     rebut(claude, "install", program=venv / "bin/rebut")
     shutil.rmtree(venv)
     path_with(tmp_path / "bin", python3=Path(OLDEST_PYTHON))
     assert_one_whole_debate(claude, script)
+
+    def in_claude_code(words):
+        claude.headless(f"/{words}" if words.startswith("second-opinion") else f"/rebut {words}")
+        return claude.result
+
+    script.replies = mending_script().replies
+    assert_reviewed_fixed_and_rechecked(claude.host.project, in_claude_code)
 
 
 def test_the_repository_passes_strict_validation(claude, clone):
