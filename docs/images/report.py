@@ -92,6 +92,7 @@ REPLIES = {
             {"id": "C3", "stance": "withdraw", "argument": "The cap leaves the other connections free."},
         ]
     },
+    "check-patches": {"checks": [{"id": "C2", "holds": True, "reason": "The retries now spread out."}]},
     "reply": {
         "responses": [
             {
@@ -108,6 +109,7 @@ CALLS = {
     "defend": (73, 128, 27_150),
     "rebut": (130, 163, 19_630),
     "reply": (165, 191, 16_280),
+    "check-patches": (193, 208, 20_410),
 }
 
 
@@ -118,7 +120,7 @@ def scripted_debate(folder):
     for call in result["calls"]:
         call["start"], call["end"], call["tokens"] = CALLS[call["step"]]
     day = result["started"][:10]
-    return result | {"seats": seats_of(result["calls"]), "started": f"{day}T09:00:00Z", "ended": f"{day}T09:03:12Z"}
+    return result | {"seats": seats_of(result["calls"]), "started": f"{day}T09:00:00Z", "ended": f"{day}T09:03:29Z"}
 
 
 def photograph(page, picture, size, *flags):

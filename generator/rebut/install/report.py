@@ -99,7 +99,7 @@ def _remedy(plan: Plan) -> str:
 
 def _next_step(plan: Plan) -> str:
     where = " in this project" if plan.site.project else ""
-    return f"Next: start Claude Code{where} and type /debate FILE, or /rebut to list the protocols."
+    return f"Next: start Claude Code{where} and type /second-opinion, or /rebut to list the protocols."
 
 
 def _text(lines: list[str]) -> str:

@@ -1,58 +1,44 @@
-import os
-import subprocess
-import sys
-from pathlib import Path
+"""tests/manual runs the tutorial's commands. This adds its slip, and its protocol on the real binary."""
 
 import pytest
 
 from tests.support.live import AS_PLUGIN, live
 from tests.support.own_specs import blocks, rebut, write
-from tests.support.scripts import Script, critique, quote
+from tests.support.scripts import PLAN_PATH, Script, critique, quote
 
 [SPEC] = blocks("tutorial.md", "yaml")
-EXCERPT, FAULT, COMMAND = blocks("tutorial.md", "text")
-GUESSING = critique("Codes can be guessed", "blocker", quote("attempts are not counted", 4, "reset.md"))
-READING = critique("Users can read codes", "major", quote("Support staff can read the code", 5, "reset.md"))
+[FAULT] = blocks("tutorial.md", "text")
+GUESSING = critique("Codes can be guessed", "blocker", quote())
+READING = critique("Users can read codes", "major", quote("one in-memory map", 3))
 RULINGS = [
     {"id": "T1", "ruling": "real", "reason": "Nothing stops it."},
-    {"id": "T2", "ruling": "refuted", "reason": "Staff only."},
+    {"id": "T2", "ruling": "stopped", "reason": "Staff only."},
 ]
 
 
-def follow_the_page(project):
-    """Returns all that its commands print."""
-    environment = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-
-    def shell(commands):
-        return subprocess.run(
-            ["sh", "-ec", commands], env=environment, check=True, stdout=subprocess.PIPE, text=True
-        ).stdout
-
-    start, *rest = blocks("tutorial.md", "sh")
-    printed = shell(start)
+def test_the_spec_starts_with_the_line_that_rebut_new_writes(project):
+    rebut("new", "threats")
     assert (project / ".rebut/protocols/threats.yaml").read_text().splitlines()[0] == SPEC.splitlines()[0]
-    write(project, "protocols/threats.yaml", SPEC)
-    return printed + "".join(map(shell, rest))
-
-
-def test_the_page_shows_what_its_commands_print(project):
-    assert set(EXCERPT.splitlines()) <= set(follow_the_page(project).splitlines())
 
 
 def test_the_page_shows_what_the_slip_gives(project):
-    write(project, "protocols/threats.yaml", SPEC.replace("target, raised.threats", "target, rased.threats"))
+    write(project, "protocols/threats.yaml", SPEC.replace("f in findings\n", "f in fndings\n"))
     assert rebut("explain", "threats").stderr == FAULT
 
 
 @pytest.mark.host
 @pytest.mark.parametrize("beside", [(), AS_PLUGIN], ids=["alone", "beside the plugin"])
 def test_the_new_command_runs_in_claude_code(project, home, beside):
-    follow_the_page(project)
+    write(project, "protocols/threats.yaml", SPEC)
+    assert rebut("install").exit_code == 0
     replies = {"attack/outsider": {"threats": [GUESSING]}, "attack/insider": {"threats": [READING]}}
     with live(home, project, Script({**replies, "rule": {"rulings": RULINGS}})) as claude:
-        claude.headless(COMMAND.strip(), *beside)
+        claude.headless(f"/threats {PLAN_PATH}", *beside)
     result = claude.result
     assert result["headline"] == "exposed: A threat stands."
-    assert [(each["id"], each["disposition"]) for each in result["findings"]] == [("T1", "open"), ("T2", "refuted")]
+    assert [(each["id"], each["disposition"]) for each in result["findings"]] == [
+        ("T1", "standing"),
+        ("T2", "rejected"),
+    ]
     assert [call["seat"] for call in result["calls"]] == ["outsider", "insider", "judge"]
     assert [GUESSING["title"] in request.text for request in claude.of_step("attack")] == [False, False]

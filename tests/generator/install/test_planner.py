@@ -21,7 +21,7 @@ from tests.support.repos import make_repo
 def test_an_install_says_what_it_did_and_what_to_type(tmp_path):
     assert report.installed(install(tmp_path)) == (
         f"Installed rebut in {tmp_path}/.claude: 5 files added, settings.json added.\n"
-        "Next: start Claude Code in this project and type /debate FILE, or /rebut to list the protocols."
+        "Next: start Claude Code in this project and type /second-opinion, or /rebut to list the protocols."
     )
     assert {path: (tmp_path / ".claude" / path).read_bytes() for path in FILES} == FILES
 

@@ -71,10 +71,7 @@ def test_the_diagram_shows_what_runs_side_by_side_and_what_may_be_skipped(librar
 
 def test_a_page_says_who_sees_what_and_what_is_written(library):
     debate = page(library.protocols["debate"], library)
-    assert re.search(
-        r"\*\*rebut\*\* \(`adversary`, resumed\): .*\n    - Sees the findings that it examines, drawing on .*defend",
-        debate,
-    )
+    assert re.search(r"\*\*rebut\*\* \(`adversary`, resumed\) sees findings, drawing on .*defend", debate)
     assert "## What it may write\n\nNothing.\n" in page(library.protocols["second-opinion"], library)
 
 

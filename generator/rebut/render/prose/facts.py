@@ -9,7 +9,7 @@ _TARGETS = {
     "file": "a file",
     "files": "one or more files",
     "text": "plain text",
-    "diff": "a diff (`--diff`, `--diff=BASE` or `--staged`)",
+    "diff": "a diff",
     "plan": "the conversation's plan-mode plan",
     "change": "an OpenSpec change",
     "tasks": "an OpenSpec change with task ids",
@@ -57,7 +57,7 @@ def speakers(step: Step, protocol: Protocol) -> str:
         return "the lead" if step.compiled["kind"] == "lead" else "the user, asked by the lead"
     who = f"up to {step.compiled['max']} {codes(step.seats)} seats" if "each" in step.compiled else codes(step.seats)
     if "parts" in step.compiled:
-        who = f"a {codes(step.seats)} for each part"
+        who = f"one {codes(step.seats)} for each part"
     notes = {
         "side by side": step.compiled["many"],
         "resumed": _is_resumed(step, protocol),

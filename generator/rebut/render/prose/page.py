@@ -7,7 +7,7 @@ from rebut.compiler.steps import Step
 from rebut.layout import Files
 from rebut.render.prose import facts
 from rebut.render.prose.diagram import flowchart, is_drawn
-from rebut.render.prose.markup import bullets, code, codes, fenced, labelled, listed, paragraphs, section, table
+from rebut.render.prose.markup import bullets, code, codes, fenced, listed, paragraphs, section, table
 from rebut.render.templating import MARK
 from rebut_referee.core.data import Json
 from rebut_referee.core.protocol import Outcome
@@ -45,17 +45,14 @@ def page(protocol: Protocol, library: Library) -> str:
     spec = protocol.spec
     text = paragraphs(
         f"<!-- {MARK} -->\n# {protocol.name}",
-        inline(spec["description"]),
-        labelled("**Use it for**", spec.get("use_for")),
         fenced("\n".join(facts.usage(protocol))),
-        " ".join([facts.target(protocol), *facts.options(protocol), *_model_start(spec)]),
-        section("## Cost", _cost(protocol)),
+        " ".join([inline(spec["description"]), facts.target(protocol), *facts.options(protocol), *_model_start(spec)]),
+        _cost(protocol),
         section("## What it may write", *_writes(protocol)),
         section("## Steps", fenced(flowchart(protocol), "mermaid"), _key(protocol), _steps(protocol.steps, protocol)),
         section("## Seats", _seats(protocol, library)),
-        section("## Outcomes", "The first that fits is the result.", _outcomes(protocol)),
-        "A run with a missing seat, or past its deadline, is incomplete and has no outcome.",
-        f"The exact rules are in [the spec](../../plugin/specs/protocols/{protocol.name}.yaml).",
+        section("## Outcomes", bullets(map(_outcome, protocol.compiled["outcomes"]))),
+        f"[The spec](../../plugin/specs/protocols/{protocol.name}.yaml) has each step's prompt and the exact rules.",
     )
     return text + "\n"
 
@@ -69,9 +66,8 @@ def _cost(protocol: Protocol) -> str:
     calls = protocol.compiled["calls"]
     span = " to ".join(map(str, dict.fromkeys([calls["fewest"], calls["most"]])))
     minutes = protocol.compiled["deadline"] / 60
-    if protocol.has_parts:
-        span += " for a small target, and more for each further part"
-    return f"Calls to seats: {span}, not counting repairs and restarts. Deadline: {minutes:g} minutes."
+    more = ", or more for a large target," if protocol.has_parts else ""
+    return f"It makes {span} calls{more} in at most {minutes:g} minutes."
 
 
 def _writes(protocol: Protocol) -> list[str]:
@@ -101,11 +97,9 @@ def _key(protocol: Protocol) -> str:
     steps = list(filter(is_drawn, facts.every_step(protocol)))
     notes = []
     if any(step.is_conditional for step in steps):
-        notes.append("A dotted arrow leads to a step that runs only when it is needed.")
+        notes.append("Dotted arrows lead to steps that may be skipped.")
     if any(step.compiled["sealed"] for step in steps):
         notes.append("A sealed seat sees nothing of its peers' work.")
-    if any(step.compiled["kind"] == "lead" for step in steps):
-        notes.append("The lead is your own conversation.")
     return " ".join(notes)
 
 
@@ -122,31 +116,22 @@ def _step(step: Step, protocol: Protocol) -> str:
         return f"**{step.id}**: the check command is run, and the referee reads its exit status."
     seen = ["the target"] * compiled["sees_target"] + [f"*{inline(entry['label'])}*" for entry in compiled["sees"]]
     if "examines" in compiled:
-        seen.append("the findings that it examines")
-    heading = f"**{step.id}** ({facts.speakers(step, protocol)}): {inline(compiled['goal'])}"
+        seen.append("findings")
     sources = [f"**{each.id}**" for each in Exposure(protocol.steps, protocol.compiled["seats"]).authors(step)]
     drawn_on = f", drawing on {listed(sources)}" if sources else ""
-    return f"{heading}\n- Sees {listed(seen) or 'nothing more'}{drawn_on}."
+    return f"**{step.id}** ({facts.speakers(step, protocol)}) sees {listed(seen) or 'only its goal'}{drawn_on}."
 
 
 def _seats(protocol: Protocol, library: Library) -> str:
-    rows = []
+    players: dict[str, list[str]] = {}
     for name, seat in protocol.compiled["seats"].items():
         role = library.roles[seat["role"]]
         model = seat["model"] or role.settings.get("model", "inherit")
         played = f"[{role.name}](../../plugin/specs/roles/{role.name}.md)"
-        stance = f": {inline(seat['stance'])}" if seat["stance"] else ""
-        rows.append([code(name), played + stance, "yours" if model == "inherit" else model, ", ".join(role.tools)])
-    return table(["Seat", "Role", "Model", "Tools"], rows) if rows else ""
+        players.setdefault(f"{played} on {'your model' if model == 'inherit' else model}", []).append(name)
+    return bullets(f"{codes(names)} play{'s' * (len(names) == 1)} {part}." for part, names in players.items())
 
 
-def _is_clear(outcome: Outcome) -> str:
-    if not outcome["clear"]:
-        return "no"
-    return "not always" if "unless" in outcome else "yes"
-
-
-def _outcomes(protocol: Protocol) -> str:
-    outcomes = protocol.compiled["outcomes"]
-    rows = [[code(each["name"]), _is_clear(each), inline(each["means"])] for each in outcomes]
-    return table(["Outcome", "Clear", "Meaning"], rows)
+def _outcome(outcome: Outcome) -> str:
+    mark = " (may be clear)" if "unless" in outcome else " (clear)"
+    return f"{code(outcome['name'])}{mark if outcome['clear'] else ''}: {inline(outcome['means'])}"
