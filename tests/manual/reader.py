@@ -7,7 +7,6 @@ import os
 import re
 import shlex
 import shutil
-import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -29,7 +28,7 @@ _AS_CLAUDE = """\
 import json, sys
 print(json.dumps({"result": sys.stdin.read()}))
 """
-_REVIEWS = re.compile(r"rebut (run|fix|recheck|dispute)\b")
+_MAY_FIND_FAULT = re.compile(r"rebut (run|fix|recheck|dispute)\b|-m benchmarks")
 
 
 def make_shop(folder):
@@ -112,16 +111,8 @@ class Reader:
         options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
         command = ["bash", "-o", "pipefail", "-c", line]
         done = subprocess.run(command, cwd=self.folder, env=self.env, timeout=300, check=False, **options)
-        assert done.returncode in ((0, 1) if _REVIEWS.search(line) else (0,)), done.stdout
+        assert done.returncode in ((0, 1) if _MAY_FIND_FAULT.search(line) else (0,)), done.stdout
         return done.stdout
-
-    def first_line_of(self, line):
-        """For a command that takes minutes."""
-        options = {"cwd": self.folder, "env": self.env, "stdout": subprocess.PIPE, "text": True}
-        with subprocess.Popen(["bash", "-c", line], start_new_session=True, **options) as process:
-            printed = process.stdout.readline()
-            os.killpg(process.pid, signal.SIGINT)
-        return printed
 
     def review(self):
         self.type("/second-opinion")

@@ -25,7 +25,7 @@ BLANKS = {
     "<task[^>]*>": "add-cache 1.1",
     "<command>": "true",
 }
-"""What a reader puts into a usage line."""
+"""What a reader puts into a slash command's usage line."""
 NEEDS = {
     r"scripts/|\.venv/|claude plugin marketplace": Reader.enter_a_clone,
     r"rebut (show|runs|fix|recheck|dispute|dismiss|comment)": Reader.review,
@@ -56,6 +56,8 @@ def case(example):
 
 
 def filled_in(line):
+    if not line.startswith("/"):
+        return line
     for blank, words in BLANKS.items():
         line = re.sub(blank, words, line)
     assert not re.search(r"<\w", line), "add what to put there to BLANKS"
@@ -82,7 +84,7 @@ def test_each_example_runs_and_prints_what_its_page_says(example, text, home, tm
                 prepare(reader)
         for line, shown in example.commands:
             if BENCHMARKS in line:
-                assert "at most" in reader.first_line_of(line)
+                assert "(at most " in reader.type(f"{line} council")  # All of them would take minutes.
             elif line != THE_SUITE_ITSELF:
                 printed = reader.type(filled_in(line))
                 assert is_among(shown, printed), f"{line} printed:\n{printed}"
