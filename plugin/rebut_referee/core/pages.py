@@ -41,7 +41,10 @@ class Page:
         self._starts = [0, *accumulate(map(len, parts))]
 
     def anchor(self, quote: str, line: int | None) -> tuple[int, int]:
-        """The first and the last line of the quote: on or around the claimed line, or else at its only place."""
+        """The first and the last line of the quote: on or around the claimed line, or else at its only place.
+
+        With no line claimed, its first place will do.
+        """
         words = self._squeezed(quote)
         if words and line and line <= len(self.lines):
             begins, reach = self._starts[line - 1], self._starts[line] + len(words) - 1
@@ -52,9 +55,8 @@ class Page:
         places = self.places(quote)
         if not places:
             raise RefusalError("the quote is not in it; copy the words exactly, with no ellipsis or line numbers")
-        if len(places) > 1:
-            slip = f"is not on line {line}, and stands in several other" if line else 'needs a "line": it has several'
-            raise RefusalError(f"the quote {slip} places")
+        if line and len(places) > 1:
+            raise RefusalError(f"the quote is not on line {line}, and stands in several other places")
         return places[0]
 
     def places(self, quote: str) -> list[tuple[int, int]]:

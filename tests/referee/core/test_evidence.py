@@ -34,7 +34,6 @@ def refusal(source, *evidence):
 @pytest.mark.parametrize(
     ("line", "quote", "message"),
     [
-        (None, "Retry the call.", 'plan.md: the quote needs a "line": it has several places'),
         (3, "keeps two maps", NOT_THERE),
         (3, "KEEPS ONE MAP", NOT_THERE),
         (3, "The café … one map", NOT_THERE),
@@ -67,6 +66,7 @@ def test_a_file_that_is_missing_outside_or_ignored_gets_one_message(repo, plan, 
         (7, "keeps one map", 3),
         (99, "keeps one map", 3),
         (None, "one map", 3),
+        (None, "Retry the call.", 6),
         (3, "3| The café keeps", 3),
         (6, "Retry the call.", 6),
         (7, "Retry the call.", 7),
