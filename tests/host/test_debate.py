@@ -101,7 +101,8 @@ def test_an_invented_quote_goes_back_to_its_author(start, mode):
 @pytest.mark.parametrize("failure", ["API error", "maxTurns"])
 def test_a_seat_that_never_reports_is_restarted_once_and_then_missing(start, project, failure, env):
     def never(_turn):
-        return 400 if failure == "API error" else [call("Glob", {"pattern": "*.py"})]
+        # A tool that does not exist uses up a turn, and starts no hook.
+        return 400 if failure == "API error" else [call("NoSuchTool", {})]
 
     claude = start(script_for("debate", defend=never), **env)
     claude.run(DEBATE)

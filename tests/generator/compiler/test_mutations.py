@@ -99,6 +99,7 @@ def test_an_edit_whose_items_turn_out_absent_or_odd_does_not_stop_the_referee(he
 
 
 @pytest.mark.parametrize("name", SHIPPED)
+@pytest.mark.search
 def test_a_damaged_spec_is_refused_at_a_place_or_else_runs(here, name):
     shipped = shipping_only(here / "shipped", name, *re.findall(r"use: ([\w-]+)\.", SHIPPED[name]))
     ran = seed = 0
