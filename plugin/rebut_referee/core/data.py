@@ -2,14 +2,9 @@
 
 from __future__ import annotations
 
-TYPE_CHECKING = False  # Importing typing would cost the journal's script a tenth of its time.
-if TYPE_CHECKING:
-    from typing import Any
+from typing import Any
 
-    from typing_extensions import NotRequired, TypedDict
-else:
-    # The real TypedDict compiles every annotation when its class is made, and each hook would wait for that.
-    Any, NotRequired, TypedDict = object, None, dict
+from rebut_referee.typed import NotRequired, TypedDict
 
 __all__ = ["LEAD", "SEAT_NAME", "Expression", "Json", "NotRequired", "Scope", "Template", "TypedDict"]
 

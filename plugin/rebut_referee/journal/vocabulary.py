@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from rebut_referee.core.data import NotRequired, TypedDict
 from rebut_referee.journal.text import quoted
+from rebut_referee.typed import NotRequired, TypedDict
 
 Entry = dict[str, object]
 """A line of a journal. Other programs write them too, so it may hold any key and any value."""
