@@ -1,6 +1,6 @@
 """TypedDict, at no cost when the program runs."""
 
-from typing import TYPE_CHECKING
+TYPE_CHECKING = False  # Importing typing would cost the journal's script a tenth of its time.
 
 if TYPE_CHECKING:
     from typing_extensions import NotRequired, TypedDict
