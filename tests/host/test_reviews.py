@@ -30,6 +30,7 @@ def test_a_review_runs_to_its_end_headless(start, protocol):
 def test_a_review_runs_to_its_end_in_a_terminal_with_no_key_pressed(start, protocol):
     claude = start(script_for(protocol))
     with claude.terminal() as terminal:
+        terminal.make_tall()
         terminal.enter(command_for(protocol))
         screen = terminal.sees(f"rebut: {protocol} — {OUTCOMES[protocol]}")
 

@@ -48,10 +48,13 @@ def transcript_of(event: Event, agent: str) -> str:
 
 
 def ends_mid_work(transcript: str) -> bool:
-    """Whether the last message is a tool call or its result, and not a reply, an error or an interruption."""
+    """Whether it ends with a tool call or its result, and not a reply, a handback, an error or an interruption."""
     messages = [entry["message"] for entry in entries(transcript, '"message"') if "message" in entry]
-    parts = items(field(messages[-1], "content")) if messages else []
-    return bool(parts) and field(parts[-1], "type") in ("tool_use", "tool_result")
+    last = items(field(messages[-1], "content")) if messages else []
+    if not last or field(last[-1], "type") not in ("tool_use", "tool_result"):
+        return False
+    tools = [name for each in messages for part in items(field(each, "content")) if (name := field(part, "name"))]
+    return tools[-1:] != ["SubagentHandback"] or bool(field(last[-1], "is_error"))
 
 
 def launch_record(event: Event) -> Json:
