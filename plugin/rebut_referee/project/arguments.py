@@ -13,6 +13,7 @@ from rebut_referee.core.protocol import ArgumentRules, Option
 from rebut_referee.errors import RefusalError
 from rebut_referee.text import one_line
 
+QUOTES = ('"', "'", "“")
 _QUOTED = r'"(?:[^"\\]|\\.){0,4000}"|\'[^\']{0,4000}\'|“[^”]{0,4000}”'
 _WORD = re.compile(rf"(?:@|--[a-z-]{{1,30}}=)?(?:{_QUOTED})(?!\S)|(?:\\ |\S)+", re.DOTALL)
 _FLAG = r"--[A-Za-z][\w-]*(?:=.*)?|-[A-Za-z]{1,10}"
@@ -129,7 +130,7 @@ def _refuse_unknown(question: list[Word], known: Json, *, strict: bool) -> None:
                 hint = f"did you mean {close[0]}?" if close else "if it is part of a question, put that in quotes"
                 raise RefusalError(f"unknown option {one_line(name, 60)}", hint)
     for position, word in enumerate(question[:-1]):
-        if _width(word, known) == 2 and question[position + 1].raw.startswith(('"', "'", "“")):
+        if _width(word, known) == 2 and question[position + 1].raw.startswith(QUOTES):
             _value(word.raw[2:], question[position + 1])
 
 
@@ -152,7 +153,7 @@ def _take_options(words: list[Word], known: Json, options: Json) -> tuple[list[W
 def _value(name: str, word: Word | None) -> str:
     if word is None:
         raise RefusalError(f"--{name} needs a value")
-    if word.raw.startswith(('"', "'", "“")) and word.text == word.raw and not isinstance(word, Exact):
+    if word.raw.startswith(QUOTES) and word.text == word.raw and not isinstance(word, Exact):
         raise RefusalError(f"the quote after --{name} is never closed")
     return word.text
 

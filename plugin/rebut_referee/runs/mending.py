@@ -17,7 +17,7 @@ from rebut_referee.core.texts import marks_of
 from rebut_referee.core.verdict import final_verdict
 from rebut_referee.errors import EmptyTargetError, RefusalError
 from rebut_referee.project import git, versions
-from rebut_referee.project.arguments import Exact, Word
+from rebut_referee.project.arguments import QUOTES, Exact, Word
 from rebut_referee.project.named import frozen_file, of_files
 from rebut_referee.project.refreezing import refreeze
 from rebut_referee.project.surroundings import with_surroundings
@@ -47,7 +47,7 @@ def refuse_a_loose_check(protocol: Protocol, words: list[Word]) -> None:
     for flag in flags & last_places.keys():
         first, *rest = words[last_places[flag] :]
         given = [Word(first.raw.partition("=")[2], ""), *rest] if "=" in first.raw else rest
-        is_bare = len(given) > 1 and given[0].raw == given[0].text and " " not in given[0].raw
+        is_bare = len(given) > 1 and not given[0].raw.startswith(QUOTES) and " " not in given[0].raw
         if is_bare and not given[1].raw.startswith("--") and not looks_like_an_id(given[1].raw):
             raise RefusalError(f"words follow the value of {flag}", "put the whole value in quotes, at the end")
 
