@@ -45,9 +45,10 @@ steps:
         when: args.check and round == 1
         goal: >-
           Write one small test that shows this finding, and no fix yet. The check passes now, and must fail with
-          your test in, by that test's own assertion: where the code crashes, catch that and fail an assertion.
-          Give the test a name of its own, and keep it out of the files that the fix will change. If an older test
-          insists on the faulty behaviour, correct it now, since no test can change with the fix.
+          your test in, by that test's own assertion: where the code crashes, catch the error and assert that
+          there was none. Keep to the project's linters. Give the test a name of its own, and keep it out of the
+          files that the fix will change. If an older test insists on the faulty behaviour, correct it now, since no
+          test can change with the fix.
         sees:
           - Finding: at_hand.finding
           - Check command: args.check
