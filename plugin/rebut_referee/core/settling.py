@@ -44,9 +44,10 @@ def _reopen(findings: list[Finding], ledger: Ledger) -> None:
 def _dismiss(findings: list[Finding], ledger: Ledger) -> list[str]:
     """Returns a note for each dismissal that the run relies on, unless a finding shows it as the user's own."""
     unshown = told_dismissals(ledger.opening)
+    merged = [each for each in findings if each["merged_into"]]
     notes = []
     for finding in (each for each in findings if not each["merged_into"]):
-        twins = [each for each in findings if each["merged_into"] == finding["id"]]
+        twins = [each for each in merged if each["merged_into"] == finding["id"]]
         stored = dismissal_of(finding, twins, ledger.opening["memory"]["dismissals"])
         if stored in unshown and (finding["open"] or finding["dismissed"]):
             unshown.remove(stored)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from rebut_referee.formats.kinds import is_markdown, is_prose
@@ -53,6 +54,13 @@ def apply_patches(path: str, text: str, patches: Sequence[Patch], review_titles:
     return patched
 
 
+def _line_numbers(text: str, offsets: dict[str, int]) -> dict[str, int]:
+    ordered = sorted(offsets.values())
+    passed = accumulate(text.count("\n", start, end) for start, end in zip([0, *ordered], ordered))
+    lines_before = dict(zip(ordered, passed))
+    return {name: lines_before[offset] + 1 for name, offset in offsets.items()}
+
+
 class _MisfitError(Exception):
     """Its text says why a patch cannot land."""
 
@@ -76,11 +84,12 @@ class _Patching:
                 refused[patch.id] = str(why)
         breaks = self._line_breaks()
         result = splice(self.result, breaks)
-        landed = {}
+        offsets = {}
         for name, start in starts.items():
             offset = self._moved(start)
-            offset += sum(len(written) - (last - first) for first, last, written in breaks if last <= offset)
-            landed[name] = result.count("\n", 0, offset) + 1
+            shift = sum(len(written) - (last - first) for first, last, written in breaks if last <= offset)
+            offsets[name] = offset + shift
+        landed = _line_numbers(result, offsets)
         return Patched(result, landed, refused)
 
     def _land(self, patch: Patch) -> int:

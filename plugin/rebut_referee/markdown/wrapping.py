@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from rebut_referee.markdown.blocks import Block, blocks
-from rebut_referee.markdown.lines import Edit, Line, line_ending, splice
+from rebut_referee.markdown.lines import BOM, LINE_END, Edit, Line, line_ending, splice
 from rebut_referee.markdown.tasks import boxes
 
 _SAMPLE_CHARACTERS = 20_000
@@ -21,18 +21,24 @@ _MAY_START_A_LINE = r"""[^\W\d_]|[("'“‘—$]|`(?!``)|\*\*?[\w`]|\[[\w`]{2}|\
 def wrap_width(text: str) -> int | None:
     """The column at which the author breaks lines in mid-sentence, if they do."""
     sample = text[:_SAMPLE_CHARACTERS]
+    if not any(_may_be_broken(line.removesuffix(" ")) for line in LINE_END.split(sample.removeprefix(BOM))):
+        return None  # Which spares reading its blocks.
     lengths, broken = [], []
     for block in _prose(sample):
         for line in block.lines:
             source = sample[line.start : line.end].removesuffix(" ")
             if "://" not in source:
                 lengths.append(len(source))
-            if line != block.lines[-1] and len(source) in _WIDTHS and not re.search(r"[.:!?\\]\W*$| $", source):
+            if line != block.lines[-1] and _may_be_broken(source):
                 broken.append(len(source))
     fitting = [length for length in lengths if length <= max(broken, default=0) + _LONGEST_WORD]
     if len(broken) <= len(lengths) - len(fitting):
         return None
     return max(fitting + broken)
+
+
+def _may_be_broken(line: str) -> bool:
+    return len(line) in _WIDTHS and not re.search(r"[.:!?\\]\W*$| $", line)
 
 
 def wrapped(text: str, width: int | None, old: str = "") -> str:
