@@ -111,7 +111,7 @@ outcomes:
     when: rewrite.unsalvageable
     means: The plan goes back to planning.
   - name: overrides
-    when: rewrite.overrides or any(p.disposition == "override" for p in findings)
+    when: rewrite.overrides or any(p.contradicts and p.disposition in ["override", "unverified"] for p in findings)
     means: The plan is rewritten, and some points are for the user to rule on.
   - name: human-review
     clear: true
@@ -130,7 +130,7 @@ show:
     line: "{item}"
   - &contradictions
     heading: Proposed against your decisions, and left out
-    for: p in findings if p.disposition == "override"
+    for: p in findings if p.contradicts and p.disposition in ["override", "unverified"]
     line: "{p.title}: {p.change} Goes against: {p.contradicts}"
 
 status:
