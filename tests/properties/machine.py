@@ -136,7 +136,8 @@ class History:
         elif action == "resumes":
             self._resume()
         elif self._under_way() and self._command("/rebut cancel").raw:
-            self.oracle.cancelled = True
+            # An overdue run ends by its deadline before it hears this, and the user may still resume it.
+            self.oracle.cancelled |= not self.oracle.overdue
 
     @mishap
     def a_seat_goes_missing_and_the_user_tries_again(self, world, dice):

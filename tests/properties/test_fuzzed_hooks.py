@@ -185,6 +185,8 @@ class Spoiler:
 @given(data=st.data(), seed=st.integers(0, 1000))
 def test_no_report_fails_a_run_then_or_later(repo, protocol, data, seed):
     repo.git("checkout", "--quiet", ".")
+    # Or this run would take over the findings of the last example.
+    shutil.rmtree(Path(state_folder()) / "projects", ignore_errors=True)
     talk = Conversation(repo.root, Spoiler(Cast(protocol, random.Random(seed), repo.root), data))
     with no_hanging():
         result = talk.run(COMMANDS[protocol])
