@@ -1,17 +1,16 @@
 """What the shell's runner adds to a five-seat council whose seats each take two seconds."""
 
 import json
-import os
 import tempfile
 from pathlib import Path
 
-from benchmarks.measuring import PYTHON, Command, Figure, median_seconds
+from benchmarks.chains import slow_review
+from benchmarks.measuring import Command, Figure, median_seconds
 
 SEAT_SECONDS = 2
 CHAIN = ("case", "critique", "arbitrate", "refute", "overrule")
 """Each waits for the one before. The five critics make one link."""
 
-_SEAT = f'IFS=/ read -r _ step seat; cat >/dev/null; sleep {SEAT_SECONDS}; cat "../$seat.json" || cat "../$step.json"'
 _PLAN = "Sessions are kept in a map whose entries never expire.\n"
 _DIMENSIONS = ("fidelity", "domain", "failure", "proof", "alternatives")
 _OPINION = {"answer": "No.", "counter_case": "None.", "doubts": [], "do": [], "leave_alone": [], "findings": []}
@@ -54,11 +53,7 @@ def _council(root: Path) -> Command:
     project = root / "project"
     project.mkdir()
     (project / "plan.md").write_text(_PLAN, encoding="utf-8")
-    for name, report in _REPORTS.items():
-        (root / f"{name}.json").write_text(json.dumps(report), encoding="utf-8")
-    rebut = [PYTHON, "-c", "from rebut.cli import main; main()"]
-    arguments = [*rebut, "run", "council", "plan.md", "--format=json", f"--seat-command={_SEAT}"]
-    return Command(arguments, cwd=project, env={"HOME": str(root), "PATH": os.defpath}, status=1)
+    return slow_review(project, ["council", "plan.md"], _REPORTS, SEAT_SECONDS)
 
 
 if __name__ == "__main__":

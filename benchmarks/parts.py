@@ -1,12 +1,11 @@
 """Whether the parts of a review are read side by side: ten parts, whose seats each take the same time."""
 
 import json
-import os
-import shutil
 import tempfile
 from pathlib import Path
 
-from benchmarks.measuring import PYTHON, Command, Figure, median_seconds
+from benchmarks.chains import slow_review
+from benchmarks.measuring import Command, Figure, median_seconds
 
 SEAT_SECONDS = 5
 PARTS = 10
@@ -14,7 +13,6 @@ LINES_IN_A_PART = 600
 CHAIN = ("review", "sweep", "refute")
 """Each waits for the one before. The ten reviewers make one link."""
 
-_SEAT = f'IFS=/ read -r _ step seat; cat >/dev/null; sleep {SEAT_SECONDS}; cat "../$seat.json" || cat "../$step.json"'
 _FINDING = {
     "title": "The first value is zero",
     "severity": "material",
@@ -47,17 +45,7 @@ def _review(root: Path) -> Command:
     for part, name in enumerate(files):
         lines = [f"value_{part}_{line} = {line}\n" for line in range(LINES_IN_A_PART)]
         (project / name).write_text("".join(lines), encoding="utf-8")
-    for name, report in _REPORTS.items():
-        (root / f"{name}.json").write_text(json.dumps(report), encoding="utf-8")
-    rebut = [PYTHON, "-c", "from rebut.cli import main; main()"]
-    arguments = [*rebut, "run", "second-opinion", *files, "--format=json", f"--seat-command={_SEAT}"]
-    env = {"HOME": str(root), "PATH": os.defpath}
-
-    # A second review of the same files would go on from the first one's findings.
-    def forget() -> None:
-        shutil.rmtree(root / ".local", ignore_errors=True)
-
-    return Command(arguments, cwd=project, env=env, status=1, before=forget)
+    return slow_review(project, ["second-opinion", *files], _REPORTS, SEAT_SECONDS)
 
 
 if __name__ == "__main__":
