@@ -32,3 +32,9 @@ def listed(names: list[str]) -> str:
 
 def duration(seconds: float) -> str:
     return counted(round(seconds / 60), "minute") if seconds % 60 == 0 else f"{seconds:g} second{'s' * (seconds != 1)}"
+
+
+def lines_with_ends(text: str) -> list[str]:
+    """Lines as git counts them: only LF ends one."""
+    *ended, rest = text.split("\n")
+    return [f"{line}\n" for line in ended] + ([rest] if rest else [])

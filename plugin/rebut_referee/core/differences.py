@@ -5,6 +5,8 @@ from __future__ import annotations
 import difflib
 from collections.abc import Iterator
 
+from rebut_referee.text import lines_with_ends
+
 _NEARBY_LINES = 40
 _TELLING_LINES = 8
 
@@ -23,19 +25,13 @@ class _Matcher(difflib.SequenceMatcher):  # type: ignore[type-arg]
 
 
 def unified_diff(path: str, before: str | None, after: str) -> str:
-    lines = list(_hunks(_with_their_ends(before or ""), _with_their_ends(after)))
+    lines = list(_hunks(lines_with_ends(before or ""), lines_with_ends(after)))
     if not lines:
         return ""
     header = f"--- {'/dev/null' if before is None else f'a/{path}'}\n+++ b/{path}\n"
     return header + "".join(
         line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines
     )
-
-
-def _with_their_ends(text: str) -> list[str]:
-    """Lines as git counts them: only LF ends one."""
-    *ended, rest = text.split("\n")
-    return [f"{line}\n" for line in ended] + ([rest] if rest else [])
 
 
 def _hunks(old: list[str], new: list[str]) -> Iterator[str]:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-import re
 
 from rebut_referee.core.patches import places_of
 from rebut_referee.core.target import UNNAMED, Target, TargetFile, indexed_patches, new_target
 from rebut_referee.project import withheld
 from rebut_referee.project.sides import sides_of, without_colour
 from rebut_referee.project.skipping import nothing_to_read
+from rebut_referee.text import lines_with_ends
 
 
 def freeze_piped(project: str, text: str) -> Target | None:
@@ -53,7 +53,7 @@ def _why_withheld(project: str, sides: list[TargetFile], denied: set[str]) -> st
 
 
 def _by_file(text: str) -> list[str]:
-    lines = re.findall(r"[^\n]*\n|[^\n]+", text)
+    lines = lines_with_ends(text)
     places = places_of([line.removesuffix("\n") for line in lines])
     starts, in_header = [0], False
     for number, line in enumerate(lines):

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from rebut_referee.project import git
 from rebut_referee.project.versions import Version
+from rebut_referee.text import lines_with_ends
 
 
 class Side(NamedTuple):
@@ -65,7 +66,7 @@ def _hunks_by_git(texts: list[tuple[str, str]], scratch: str | None) -> list[str
 
 
 def _hunks_by_difflib(old: str, new: str) -> str:
-    old_lines, new_lines = (re.findall(r"[^\n]*\n|[^\n]+", text) for text in (old, new))
+    old_lines, new_lines = lines_with_ends(old), lines_with_ends(new)
     lines = list(difflib.unified_diff(old_lines, new_lines))[2:]
     return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
 
