@@ -170,7 +170,7 @@ def test_the_review_lists_each_kind_under_its_heading(project):
         ),
         *("### Future work", "#### C3 (major, future): Later", fails, quoted, f"{answer}Next year."),
         *("### Open questions", "#### C4 (major, stalemate): Unknown", fails, quoted, f"{answer}Nobody knows."),
-        "Critiques defended and withdrawn: 1.",
+        "Settled: 1 defended.",
     ]
     assert talk.heard[-1].endswith("Ask whether to keep the edits; /rebut undo takes them back.")
 

@@ -4,21 +4,23 @@ from typing import cast
 
 from rebut.compiler import kinds
 from rebut.compiler.findings import findings_kind
+from rebut.compiler.headings import review_blocks
 from rebut.compiler.kinds import SCALAR
 from rebut.compiler.parts import Part
 from rebut.compiler.reader import Reader
 from rebut.compiler.steps import Step
 from rebut.sources.diagnostics import suggest
-from rebut_referee.core.protocol import Dispositions, EditKind, EditRule, Ending, JournalEntry, Outcome
+from rebut_referee.core.data import Expression
+from rebut_referee.core.protocol import Block, Dispositions, EditKind, EditRule, Ending, JournalEntry, Outcome
 from rebut_referee.journal.vocabulary import Vocabulary
 
 EDITS = {
     "patch": ("hold",),
-    "append": ("body",),
-    "replace": ("body",),
+    "append": ("body", "headings"),
+    "replace": ("body", "headings"),
     "extend": ("body",),
     "rewrite": ("keep", "tasks", "exactly_one", "at_most_one"),
-    "create": ("title", "body"),
+    "create": ("title", "body", "headings"),
     "tick": (),
 }
 
@@ -32,11 +34,12 @@ def compile_ending(spec: Part, steps: list[Step], opening: Reader, reader: Reade
     outcomes = [part for part in spec.each("outcomes") if faults.require(part, "this outcome", "name", "means")]
     last = judging.knowing(outcome=kinds.choice(*(part.get("name") for part in outcomes)), meaning=SCALAR)
     writing = last.knowing(unwritten=kinds.TEXTS)
-    edits = [_edit(part, patching if "patch" in part else writing) for part in spec.each("edits")]
+    shown = [*_shown_fields(steps), *map(last.block, spec.each("show"))]
+    edits = [_edit(part, patching if "patch" in part else writing, steps, shown) for part in spec.each("edits")]
     ending: Ending = {
         "findings": [_dispositions(part, judging) for part in entries],
         "outcomes": [_outcome(part, judging) for part in outcomes],
-        "show": [last.block(part) for part in spec.each("show")],
+        "show": shown,
         "edits": [edit for edit in edits if edit],
         "journal": [
             _journal_entry(part, opening if part.get("at") == "start" else last, vocabulary)
@@ -49,6 +52,15 @@ def compile_ending(spec: Part, steps: list[Step], opening: Reader, reader: Reade
         done = last.expression(status["done"])
         ending["status"] = {"running": status.get("running"), "failed": status.get("failed"), "done": done}
     return ending
+
+
+def _shown_fields(steps: list[Step]) -> list[Block]:
+    blocks: list[Block] = []
+    for step in (each for outer in steps for each in (outer, *outer.inner)):
+        for name, label in step.labels.items():
+            value: Expression = ["field", ["name", step.name], name]
+            blocks.append({"when": value, "line": [f"{label}: ", value]})
+    return blocks
 
 
 def _dispositions(part: Part, reader: Reader) -> Dispositions:
@@ -70,9 +82,9 @@ def _outcome(part: Part, reader: Reader) -> Outcome:
     return outcome
 
 
-def _edit(part: Part, reader: Reader) -> EditRule | None:
+def _edit(part: Part, reader: Reader, steps: list[Step], shown: list[Block]) -> EditRule | None:
     kind = reader.faults.one_of(part, "this edit", EDITS, ("when",))
-    needed = [key for key in EDITS.get(kind or "", ()) if key in ("body", "title")]
+    needed = [key for key in EDITS.get(kind or "", ()) if key == "title" or (key == "body" and "headings" not in part)]
     if kind is None or not reader.faults.require(part, "this edit", *needed):
         return None
     edit = {"kind": cast(EditKind, kind), **part.plain("create", *EDITS["rewrite"])}
@@ -84,8 +96,9 @@ def _edit(part: Part, reader: Reader) -> EditRule | None:
             reader.require_text(part[key], reader.typed(part[key])[1].item, *set(fields) - {"patch"})
     if kind == "patch":
         _check_patches(part["patch"], reader)
-    if "body" in part:
-        edit["body"] = [reader.block(block) for block in part.each("body")]
+    if "body" in part or "headings" in part:
+        review = review_blocks(part["headings"], steps, shown, reader) if "headings" in part else []
+        edit["body"] = [*review, *map(reader.block, part.each("body"))]
     return cast(EditRule, edit)  # Its keys are the spec's own, which the schema has checked.
 
 

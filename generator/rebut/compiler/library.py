@@ -92,9 +92,10 @@ class _Loader:
         }
         self._check_config(roles)
         self._stop_on_faults()
-        whole = self._whole(shipped, own)
+        defaults = Part.of(load_yaml(self.shipped / "defaults.yaml", _label(self.shipped / "defaults.yaml")))
+        whole = self._whole(shipped, own, defaults)
         whole = {name: whole[name] for name in (*bundle["protocols"], *whole) if name in whole}
-        following = self._whole({**shipped, **shipped_follow_ups}, own_follow_ups)
+        following = self._whole({**shipped, **shipped_follow_ups}, own_follow_ups, defaults)
         names = {**shipped_follow_ups, **own_follow_ups}
         following = {name: following[name] for name in (*bundle.get("follow_ups", []), *names) if name in names}
         for specs, follow in ((whole, False), (following, True)):
@@ -107,13 +108,13 @@ class _Loader:
         lenses = lenses_in((self.shipped / "lenses.md").read_text(encoding="utf-8"))
         return Library(bundle, protocols, roles, lenses, vocabulary, references, follow_ups)
 
-    def _whole(self, shipped: dict[str, Part], own: dict[str, Part]) -> dict[str, Part]:
+    def _whole(self, shipped: dict[str, Part], own: dict[str, Part], defaults: Part) -> dict[str, Part]:
         """A shipped protocol is borrowed from as it was shipped, so an override changes only the one that it names."""
         lenders = dict(shipped)
         if any(spec.get("version") == 1 for spec in own.values()):
             kept = self._read(self._files(self.shipped, FIRST_SPECS, ".yaml"))
             lenders.update({first(spec.get("name")): spec for spec in kept})
-        borrower = Borrower(lenders, self.faults)
+        borrower = Borrower(lenders, defaults, self.faults)
         own = dict(own)
         for name, spec in own.items():
             if "extends" in spec:

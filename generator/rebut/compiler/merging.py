@@ -1,4 +1,4 @@
-"""Resolve `extends` and `use`, so that the compiler sees one whole spec."""
+"""Resolve `extends`, `use` and the defaults, so that the compiler sees one whole spec."""
 
 from rebut.compiler.parts import Faults, Part
 from rebut.compiler.versions import lender_for
@@ -86,8 +86,9 @@ def _changed(base: Part, change: Part) -> Part:
 class Borrower:
     """A borrowed step brings along its protocol's seats and shapes, unless the borrower has its own of that name."""
 
-    def __init__(self, specs: dict[str, Part], faults: Faults) -> None:
+    def __init__(self, specs: dict[str, Part], defaults: Part, faults: Faults) -> None:
         self._specs = specs
+        self._defaults = defaults
         self._faults = faults
         self._resolved: dict[str, Part] = {}
 
@@ -104,11 +105,16 @@ class Borrower:
                 content[key] = self._entries(spec[key], key, chain, lenders)
         used = {part.value for step in every_step(spec.holding(content)) for part in seats_of(step)}
         seats = {name: seat for lender in lenders for name, seat in lender.named("seats").items() if name in used}
-        shapes = {name: shape for lender in lenders for name, shape in lender.named("shapes").items()}
+        lent = [named for lender in lenders for named in lender.named("shapes").items()]
+        shapes = {name: shape for name, shape in lent if shape.document is not self._defaults.document}
         for name, seat in spec.named("seats").items():
             seats[name] = _merged(seats[name], seat, "") if name in seats else seat
         content["seats"] = spec.holding(seats)
-        content["shapes"] = spec.holding({**shapes, **spec.named("shapes")})
+        content["shapes"] = spec.holding({**self._defaults.named("shapes"), **shapes, **spec.named("shapes")})
+        if "outcomes" not in spec and spec.get("version") != 1:
+            content["outcomes"] = self._defaults["outcomes"]
+            own = content["findings"].content if "findings" in content else []
+            content["findings"] = spec.holding([*self._defaults.each("findings"), *own])
         return spec.holding(content)
 
     def _entries(self, entries: Part, key: str, chain: tuple[str, ...], lenders: list[Part]) -> Part:

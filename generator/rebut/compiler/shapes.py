@@ -1,6 +1,6 @@
 """Compile a report's fields into the shape that the referee checks, and the kind that later steps read."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from rebut.compiler import kinds
 from rebut.compiler.kinds import SCALAR, UNKNOWN, Kind
@@ -46,6 +46,8 @@ class Shaper:
     inside: tuple[str, ...] = ()
     may_rule: bool = False
     """Its step examines findings."""
+    labels: dict[str, str] = field(default_factory=dict)
+    """Gains each field that is `shown`."""
 
     def report(self, part: Part) -> Shaped:
         shape, kind = self._record(part, top=True)
@@ -88,7 +90,9 @@ class Shaper:
             if name in _REFEREES_OWN:
                 self.reader.faults.add(inner, f'the referee sets "{name}" itself', "choose another name", key=True)
             if not top:
-                self._refuse_ids(inner)
+                self._refuse_unless_at_the_top(inner)
+            elif "shown" in inner:
+                self.labels[name] = inner.get("shown")
             if "needed_if" in inner:
                 conditional = fields[name][0]
                 conditional["needed_if"] = self.reader.knowing(**beside).expression(inner["needed_if"])
@@ -100,7 +104,9 @@ class Shaper:
             )
         return shape, kinds.record(**beside)
 
-    def _refuse_ids(self, part: Part) -> None:
+    def _refuse_unless_at_the_top(self, part: Part) -> None:
+        if "shown" in part:
+            self.reader.faults.add(part["shown"], "only a report's own fields are shown", 'use a block under "show"')
         if "ids" in part:
             hint = 'move the list to the top of "returns"'
             self.reader.faults.add(part["ids"], "only a report's own lists are numbered", hint)
@@ -110,7 +116,7 @@ class Shaper:
             # A spec may have a shape of its own with the name of a type that came later.
             is_leaf = part.value in _LEAVES and not (part.value in ("fix", "patches") and part.value in self.shapes)
             return ({"type": part.value}, _LEAVES[part.value]) if is_leaf else self._named(part)
-        form = self.reader.faults.one_of(part, "this field", _FORMS, ("about", "optional", "needed_if"))
+        form = self.reader.faults.one_of(part, "this field", _FORMS, ("about", "optional", "needed_if", "shown"))
         shape, kind = self._of_form(form, part)
         if "about" in part:
             shape["about"] = part.get("about")
@@ -160,7 +166,7 @@ class Shaper:
         is_field = isinstance(entry.content, str) or _has_a_form(entry)
         shape, kind = self._field(entry) if is_field else self._record(entry)
         if is_field:
-            self._refuse_ids(entry)
+            self._refuse_unless_at_the_top(entry)
         if part.get("min", 0) > part.get("max", part.get("min", 0)):
             self.reader.faults.add(part["min"], '"min" is above "max"', "no list could fit both")
         if "ids" in part:

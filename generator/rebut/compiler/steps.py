@@ -44,6 +44,8 @@ class Step:
     """The names that its `for` reads, whose values it passes on as `item`."""
     input_reads: list[set[str]] = field(default_factory=list)
     """The names that each entry of `sees` reads."""
+    labels: dict[str, str] = field(default_factory=dict)
+    """For each field of its report that the result shows."""
     fewest_seats: int = 0
     inner: "list[Step]" = field(default_factory=list)
 
@@ -178,8 +180,14 @@ def _asking(step: Step, spec: Part, reader: Reader) -> None:
         compiled["non_goals"] = part.get("non_goals")
     shaper = Shaper(reader, spec.named("shapes"), [], may_rule="examines" in part)
     compiled["returns"], report = shaper.report(part["returns"])
+    step.labels = shaper.labels
+    if step.labels and compiled["many"]:
+        reader.faults.add(part["returns"], '"shown" is for a step with one report', 'list them under "show"', key=True)
     compiled["rules"] = [_rule(rule, reader.knowing(report=report)) for rule in part.each("rules")]
     step.kind = kinds.list_of(report.plus(seat=SCALAR, **item)) if compiled["many"] else report
+    if step.raises and compiled["sees_target"] and spec.get("version") != 1:
+        for title in spec.get("arguments", {}).get("earlier_reviews", []):
+            compiled["goal"] += f' A section headed "{title}" is an earlier review, and only context.'
 
 
 def _examining(step: Step, reader: Reader) -> Reader:

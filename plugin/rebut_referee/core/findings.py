@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import Final
 
 from rebut_referee.core.data import Json
@@ -142,6 +143,11 @@ def with_fates(findings: list[Finding]) -> list[Finding]:
 
 def is_serious(finding: Finding) -> bool:
     return finding["open"] and finding["level"] != "minor"
+
+
+def settled_counts(findings: list[Finding]) -> str:
+    numbers = Counter(finding["disposition"] for finding in findings)
+    return "Settled: " + ", ".join(f"{number} {name}" for name, number in numbers.items()) + "."
 
 
 def as_value(finding: Finding) -> Json:

@@ -47,6 +47,8 @@ class Block(Entry):
     columns: NotRequired[dict[str, Template]]
     writes_up: NotRequired[bool]
     """Its items are findings, laid out by the referee."""
+    counts: NotRequired[bool]
+    """Its items are settled findings, of which only the numbers are given."""
 
 
 class Dispositions(Entry):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from rebut_referee.core.data import Scope
 from rebut_referee.core.expressions import holds, scopes
+from rebut_referee.core.findings import settled_counts
 from rebut_referee.core.protocol import Block
 from rebut_referee.core.records import Finding, Section
 from rebut_referee.core.templates import Escape, fill
@@ -22,6 +23,8 @@ def _section(block: Block, scope: Scope, escape: Escape) -> Section | None:
     if "columns" in block:
         rows = [[fill(cell, inner, escape) for cell in block["columns"].values()] for inner in found]
         return {"heading": heading, "columns": list(block["columns"]), "rows": rows}
+    if "counts" in block:
+        return {"heading": heading, "text": escape(settled_counts([inner[block["each"]["name"]] for inner in found]))}
     if "writes_up" in block:
         return {"heading": heading, "items": [escape(_in_a_line(inner[block["each"]["name"]])) for inner in found]}
     lines = [fill(block["line"], inner, escape) for inner in found]

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
-
+from rebut_referee.core.findings import settled_counts
 from rebut_referee.core.records import CheckRun, Evidence, Finding, Result, ShownEdit, ShownSeat, ShownTarget
 from rebut_referee.text import counted, one_line
 
@@ -128,9 +127,8 @@ def _findings(result: Result) -> list[str]:
         if finding["dismissed"]:
             title = one_line(finding["title"], 160)
             lines.append(f"{finding['id']} ({finding['severity']}) does not block, as the user dismissed it: {title}")
-    settled = Counter(finding["disposition"] for finding in findings if not finding["open"])
-    if settled:
-        lines.append("Settled: " + ", ".join(f"{number} {name}" for name, number in settled.items()) + ".")
+    if settled := [finding for finding in findings if not finding["open"]]:
+        lines.append(settled_counts(settled))
     if result["gone"] and not result["parent"]:
         lines.append(f"No longer raised since the last run: {counted(len(result['gone']), 'finding')}.")
     return lines

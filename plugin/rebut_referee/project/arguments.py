@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from rebut_referee import limits
 from rebut_referee.core.data import Json
+from rebut_referee.core.dossier import looks_like_an_id
 from rebut_referee.core.protocol import ArgumentRules, Option
 from rebut_referee.errors import RefusalError
 from rebut_referee.text import one_line
@@ -85,12 +86,27 @@ def read_arguments(
     rest = [*leading, *words[start:end], *trailing]
     for name in options.keys() ^ known.keys():
         if known[name].get("required") and any(word.raw.partition("=")[0] == f"--{name}" for word in rest):
-            raise RefusalError(f"words follow the value of --{name}", "put the whole value in quotes, at the end")
+            raise _loose_value(f"--{name}")
     for name, rule in rules["options"].items():
         options[name] = _checked(name, options.get(name, rule.get("default")), rule)
     if "after_bar" in rules:
         rest, options[rules["after_bar"]] = _split_at_bar(rest, is_file)
     return Arguments(rest, options)
+
+
+def refuse_loose_values(words: list[Word], flags: set[str]) -> None:
+    """For flags whose value is a command. Other flags and findings' ids may follow it."""
+    last_places = {word.raw.partition("=")[0]: place for place, word in enumerate(words)}
+    for flag in flags & last_places.keys():
+        first, *rest = words[last_places[flag] :]
+        given = [Word(first.raw.partition("=")[2], ""), *rest] if "=" in first.raw else rest
+        is_bare = len(given) > 1 and not given[0].raw.startswith(QUOTES) and " " not in given[0].raw
+        if is_bare and not given[1].raw.startswith("--") and not looks_like_an_id(given[1].raw):
+            raise _loose_value(flag)
+
+
+def _loose_value(flag: str) -> RefusalError:
+    return RefusalError(f"words follow the value of {flag}", "put the whole value in quotes, at the end")
 
 
 def _question(words: list[Word], known: Json, is_target: Callable[[Word], bool]) -> tuple[int, int]:

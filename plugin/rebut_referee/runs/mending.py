@@ -6,7 +6,6 @@ import hashlib
 import os
 
 from rebut_referee.core.data import Json
-from rebut_referee.core.dossier import looks_like_an_id
 from rebut_referee.core.events import Opening
 from rebut_referee.core.findings import is_serious
 from rebut_referee.core.flow import Flow
@@ -17,7 +16,7 @@ from rebut_referee.core.texts import marks_of
 from rebut_referee.core.verdict import final_verdict
 from rebut_referee.errors import EmptyTargetError, RefusalError
 from rebut_referee.project import git, versions
-from rebut_referee.project.arguments import QUOTES, Exact, Word
+from rebut_referee.project.arguments import Exact, Word, refuse_loose_values
 from rebut_referee.project.named import frozen_file, of_files
 from rebut_referee.project.refreezing import refreeze
 from rebut_referee.project.surroundings import with_surroundings
@@ -43,13 +42,7 @@ def refuse_a_loose_check(protocol: Protocol, words: list[Word]) -> None:
     flags = {f"--{step['check'][2]}" for step in every_step(protocol["steps"]) if "check" in step}
     if options_of(protocol) and any(word.raw == f"--{FIX}" for word in words):
         flags.add(f"--{_CHECK}")
-    last_places = {word.raw.partition("=")[0]: place for place, word in enumerate(words)}
-    for flag in flags & last_places.keys():
-        first, *rest = words[last_places[flag] :]
-        given = [Word(first.raw.partition("=")[2], ""), *rest] if "=" in first.raw else rest
-        is_bare = len(given) > 1 and not given[0].raw.startswith(QUOTES) and " " not in given[0].raw
-        if is_bare and not given[1].raw.startswith("--") and not looks_like_an_id(given[1].raw):
-            raise RefusalError(f"words follow the value of {flag}", "put the whole value in quotes, at the end")
+    refuse_loose_values(words, flags)
 
 
 def refuse_what_cannot_be_mended(project: str, target: Target) -> None:

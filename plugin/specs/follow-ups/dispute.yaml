@@ -35,11 +35,6 @@ steps:
           reason: {type: text, about: "a few sentences, for the user"}
           evidence: {type: evidence, optional: true, about: needed to withdraw it}
 
-outcomes:
-  - use: council.blocked
-  - use: council.concerns
-  - use: council.clear
-
 show:
   - for: f in findings if f.id in args.ids and dispute
     line: '{f.id} {"stands" if f.open else "is withdrawn"}. You said: “{args.why}” The answer: {f.reason}'

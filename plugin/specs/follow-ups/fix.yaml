@@ -127,15 +127,6 @@ steps:
   - use: recheck.recheck
     examines: f in findings if f.open and f.carried and f.proof != "not-reproduced"
 
-findings:
-  - for: f in findings if not f.carried
-    disposition: {advisory: not f.serious}
-
-outcomes:
-  - use: council.blocked
-  - use: council.concerns
-  - use: council.clear
-
 show:
   - heading: Fixes
     for: r in mending.rounds if r.kept or r.shown.proof == "not-reproduced"

@@ -60,12 +60,3 @@ steps:
             one_of: "[f for f in findings if f.open and not f.merged_into]"
             optional: true
             about: if it is open, and one that was raised just now makes the same point
-
-findings:
-  - for: f in findings if not f.carried
-    disposition: {advisory: not f.serious}
-
-outcomes:
-  - use: council.blocked
-  - use: council.concerns
-  - use: council.clear

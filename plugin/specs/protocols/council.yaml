@@ -18,8 +18,7 @@ deadline: 45m
 arguments:
   hint: <question, files or --diff> [--mode read-only|propose|change]
   target: [diff, files, text]
-  options:
-    mode: {one_of: [read-only, propose, change], default: read-only}
+  options: {mode: {one_of: [read-only, propose, change], default: read-only}}
 
 seats:
   critic: {role: devils-advocate}
@@ -29,14 +28,21 @@ seats:
   checker: {role: arbiter}
 
 shapes:
-  finding:
-    title: {type: text, about: the claim in one line}
-    severity:
-      one_of: [blocking, material, advisory]
-      about: "blocking defeats the aim; material weakens it enough that a careful owner would wait; any other is advisory"
-    failure: {type: text, about: "who does what, and what breaks"}
-    evidence: evidence
-    fix: {type: fix, optional: true, about: what to change}
+  place:
+    name: name
+    owns: {list: text, min: 1, about: its dimensions}
+    replaces: {list: {one_of: [fidelity, domain, failure, proof, alternatives]}, optional: true, about: those that its own stand in for}
+    question: {type: text, about: one sentence on what it alone decides}
+    lens: {type: text, optional: true}
+    rubrics: {list: text, optional: true, about: rubric skills that the user or repository names}
+  ruling:
+    ruling: {verdicts: {accept: accepted, merge: merged, reject: rejected, unresolved: unresolved}, about: unresolved marks a disputed fact}
+    reason: text
+    into: {one_of: examined, needed_if: 'ruling == "merge"'}
+  refutation:
+    verdict: {verdicts: {refuted: refuted, standing: null}}
+    argument: text
+    evidence: {type: evidence, needed_if: 'verdict == "refuted"'}
 
 steps:
   - id: case
@@ -56,16 +62,7 @@ steps:
       givens: {list: text, about: "facts, the user's decisions, success criteria"}
       sources: {list: text}
       doubts: {list: text}
-      seating:
-        min: 3
-        max: 5
-        list:
-          name: name
-          owns: {list: text, min: 1, about: its dimensions}
-          replaces: {list: {one_of: [fidelity, domain, failure, proof, alternatives]}, optional: true, about: those that its own stand in for}
-          question: {type: text, about: one sentence on what it alone decides}
-          lens: {type: text, optional: true}
-          rubrics: {list: text, optional: true, about: rubric skills that the user or repository names}
+      seating: {list: place, min: 3, max: 5}
       maker: {type: text, optional: true, about: a named skill for the writer}
       orchestrator: {type: text, optional: true, about: a named skill for you}
     rules:
@@ -89,8 +86,7 @@ steps:
       Answer your seat's question about this case, and report every fault that you find in what your seat owns.
       If the aim may not be challenged, ask only whether the target meets it.
     sees:
-      - &case
-        Case: pick([case], "question", "aim", "aim_may_be_challenged", "deliverable", "scope", "givens", "sources", "doubts")
+      - &case {Case: 'pick([case], "question", "aim", "aim_may_be_challenged", "deliverable", "scope", "givens", "sources", "doubts")'}
       - Your seat: pick([s], "owns", "question", "lens")
       - Rubrics to apply: "[c for c in companions.found if c.name in s.rubrics]"
       - target
@@ -117,18 +113,11 @@ steps:
       - Advisory findings: pick([f for f in findings if not f.serious], "title", "failure")
       - Missing seats: pick([s for s in case.seating if s.name in missing], "name", "owns", "question")
     returns:
-      rulings:
-        one_per: examined
-        of:
-          ruling:
-            verdicts: {accept: accepted, merge: merged, reject: rejected, unresolved: unresolved}
-            about: unresolved marks a disputed fact
-          reason: text
-          into: {one_of: examined, needed_if: 'ruling == "merge"'}
-      recommendation: {type: text, about: "what to do, in order of priority"}
-      tradeoffs: text
-      keep: {type: text, about: what is sound and should stay}
-      next_check: {type: text, about: the one check that would settle most}
+      rulings: {one_per: examined, of: ruling}
+      recommendation: {type: text, about: "what to do, in order of priority", shown: Recommendation}
+      tradeoffs: {type: text, shown: Trade-offs}
+      keep: {type: text, about: what is sound and should stay, shown: Keep}
+      next_check: {type: text, about: the one check that would settle most, shown: Proof still owed}
 
   - id: refute
     seat: refuter
@@ -137,13 +126,7 @@ steps:
       Try to refute each finding. Walk its failure step by step through the target and the project, looking
       for the guard, fact or limit that stops it. It is refuted only if you can quote that; otherwise it stands.
     sees: [target]
-    returns:
-      refutations:
-        one_per: examined
-        of:
-          verdict: {verdicts: {refuted: refuted, standing: null}}
-          argument: text
-          evidence: {type: evidence, needed_if: 'verdict == "refuted"'}
+    returns: {refutations: {one_per: examined, of: refutation}}
 
   - id: overrule
     ask: lead
@@ -163,8 +146,7 @@ steps:
       - target
       - Recommendation: pick([arbitrate], "recommendation", "keep")
       - Skill to follow: "[c for c in companions.found if c.name == case.maker]"
-    returns:
-      patches: {max: 30, list: {id: {one_of: examined}, patch: patch}}
+    returns: {patches: {max: 30, list: {id: {one_of: examined}, patch: patch}}}
 
   - id: check
     seat: checker
@@ -175,19 +157,7 @@ steps:
     sees: [*case, target]
     returns: {holds: flag, reason: text}
 
-findings:
-  - {for: f in findings, disposition: {advisory: not f.serious}}
-
-outcomes:
-  - {name: blocked, when: any(f.blocking for f in findings), means: A blocking finding stands.}
-  - {name: concerns, when: any(f.serious for f in findings), means: "Nothing blocks, but material findings stand."}
-  - {name: clear, clear: true, means: No blocking or material finding stands.}
-
 show:
-  - {when: arbitrate, line: "Recommendation: {arbitrate.recommendation}"}
-  - {when: arbitrate, line: "Trade-offs: {arbitrate.tradeoffs}"}
-  - {when: arbitrate, line: "Keep: {arbitrate.keep}"}
-  - {when: arbitrate, line: "Proof still owed: {arbitrate.next_check}"}
   - {when: check, line: 'The patches {"pass" if check.holds else "fail"} the check against the case. {check.reason}'}
   - heading: Changes
     for: f in findings if check.holds and f.disposition in ["accepted", "patched"]

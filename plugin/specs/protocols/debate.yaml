@@ -4,7 +4,6 @@ description: Attack and defend a document, patch what is conceded, and append th
 use_for: A design or research document that you are about to build on
 command: debate
 authority: change
-deadline: 30m
 
 arguments:
   hint: <file> [| <lens>]
@@ -50,21 +49,16 @@ steps:
     sealed: true
     goal: >-
       What is wrong with this document, and what would go wrong for someone who built on it as written? Read the
-      documents it links to and the code it makes claims about. A small flaw counts too, as "watch". A section
-      headed "Adversarial Review" is an earlier review, and only context.
+      documents it links to and the code it makes claims about. A small flaw counts too, as "watch".
     sees: [target]
-    returns:
-      critiques: {list: critique, max: 12, ids: C, about: the gravest first}
+    returns: {critiques: {list: critique, max: 12, ids: C, about: the gravest first}}
 
   - id: lens-review
     seat: lens
     sealed: true
-    goal: >-
-      Read the target through your lens, and report what it brings to light that the author missed.
-      A section headed "Adversarial Review" is an earlier review, and only context.
+    goal: Read the target through your lens, and report what it brings to light that the author missed.
     sees: [{Your lens: "lens_named(lenses, args.lens or lens.lens)"}, target]
-    returns:
-      critiques: {list: critique, ids: L}
+    returns: {critiques: {list: critique, ids: L}}
 
   - id: defend
     seat: defender
@@ -82,9 +76,7 @@ steps:
       These critiques were defended. Check each defence against what it quotes. Withdraw where the failure can no
       longer happen; uphold where it still can, and say which step the defence leaves open.
     returns:
-      rebuttals:
-        one_per: examined
-        of: {stance: {verdicts: {withdraw: defended, uphold: surviving}}, argument: text}
+      rebuttals: {one_per: examined, of: {stance: {verdicts: {withdraw: defended, uphold: surviving}}, argument: text}}
 
   - id: reply
     seat: defender
@@ -106,22 +98,13 @@ outcomes:
   - {name: proceed, clear: true, means: Nothing load-bearing is left open.}
 
 show:
-  - &lens "Lens: {lens_named(lenses, args.lens or lens.lens).name}. {lens.why}"
+  - "Lens: {lens_named(lenses, args.lens or lens.lens).name}. {lens.why}"
 
 edits:
   - patch: "[f for f in findings if f.patch_holds]"
   - append: "Adversarial Review — {today}"
-    body:
-      - "Verdict: **{outcome}**. {meaning}"
-      - *lens
-      - {heading: Surviving critiques, findings: f in findings if f.disposition == "surviving" and f.step == "attack"}
-      - {heading: Patches applied, findings: f in findings if f.disposition == "patched" and f.patched_at}
-      - {heading: Patches conceded but not applied, findings: f in findings if f.disposition == "pending" and f.step == "attack"}
-      - {heading: Lens critiques, findings: f in findings if f.open and not f.merged_into and f.step == "lens-review"}
-      - {heading: Future work, findings: f in findings if f.disposition == "future" and f.step == "attack"}
-      - heading: Open questions
-        findings: f in findings if f.disposition in ["stalemate", "open", "unverified"] and f.step == "attack"
-      - 'Critiques defended and withdrawn: {len([f for f in findings if f.disposition == "defended"])}.'
+    headings: {surviving: Surviving critiques, patched: Patches applied, pending: Patches conceded but not applied,
+               lens-review: Lens critiques, future: Future work, open: Open questions}
 
 afterwards:
   - {when: edited, say: Ask whether to keep the edits; /rebut undo takes them back.}

@@ -19,18 +19,6 @@ seats:
   auditor: {role: devils-advocate}
   refuter: {role: proponent, stance: You owe the target nothing. A finding that you cannot break should stand.}
 
-shapes:
-  finding:
-    title: {type: text, about: the claim in one line}
-    severity:
-      one_of: [blocking, material, advisory]
-      about: >-
-        blocking: it defeats the purpose of the work, loses data or opens a hole; material: a careful maintainer
-        would hold the work back for it; advisory: anything else that is real
-    failure: {type: text, about: "who does what and what breaks, in a sentence or two"}
-    evidence: evidence
-    fix: {type: fix, optional: true, about: what to change}
-
 steps:
   - id: review
     seat: reviewer
@@ -120,15 +108,6 @@ steps:
           failure: {type: text, optional: true, about: only to correct it}
           fix: {type: fix, optional: true, about: if it has none or a wrong one}
       ranking: {list: {one_of: examined}, optional: true, about: what matters most first}
-
-findings:
-  - for: f in findings
-    disposition: {advisory: not f.serious}
-
-outcomes:
-  - use: council.blocked
-  - use: council.concerns
-  - use: council.clear
 
 show:
   - for: r in review if r.answer

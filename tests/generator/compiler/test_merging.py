@@ -29,7 +29,7 @@ def test_an_override_changes_a_model_and_a_cap_and_nothing_else(here):
 def test_an_override_survives_an_upgrade(here):
     upgraded = shipping_only(here / "upgraded", "debate")
     path = upgraded / "protocols/debate.yaml"
-    path.write_bytes(path.read_bytes().replace(b"deadline: 30m", b"deadline: 1h"))
+    path.write_bytes(path.read_bytes().replace(b"command: debate", b"command: debate\ndeadline: 1h"))
     write(here, "protocols/debate.yaml", CHEAPER)
     debate = load_library(here, upgraded).protocols["debate"].compiled
     assert (debate["deadline"], debate["seats"]["adversary"]["model"]) == (3600, "haiku")

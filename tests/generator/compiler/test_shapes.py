@@ -33,6 +33,18 @@ REFUSED = {
         'the referee sets "verified" itself',
         "choose another name",
     ),
+    "a shown field inside another": (
+        spec("{id: b, seat: judge, goal: G, returns: {a: {list: {b: {type: text, shown: Label}}}}}"),
+        "Label",
+        "only a report's own fields are shown",
+        'use a block under "show"',
+    ),
+    "a shown field of several reports": (
+        spec("{id: b, seats: [critic, judge], goal: G, returns: {a: {type: text, shown: Label}}}"),
+        "returns",
+        '"shown" is for a step with one report',
+        'list them under "show"',
+    ),
     "an empty range": (
         spec("{id: b, seat: judge, goal: G, returns: {a: {range: [5, 1]}}}"),
         "[5, 1]",

@@ -53,7 +53,8 @@ _EDIT_TERMS = {
 
 
 def manual(protocol: Protocol, library: Library) -> bytes:
-    spec = protocol.spec
+    spec, steps = protocol.spec, facts.every_step(protocol)
+    labelled_fields = [f"{label}: {{{step.name}.{name}}}" for step in steps for name, label in step.labels.items()]
     body = paragraphs(
         section("## Arguments", *_arguments(protocol)),
         section("## Steps", *(told(step, protocol) for step in protocol.steps)),
@@ -61,7 +62,7 @@ def manual(protocol: Protocol, library: Library) -> bytes:
         section("## Outcome", "Take the first that fits.", bullets(map(_outcome, spec["outcomes"]))),
         section("## Edits", facts.authority(protocol), bullets(map(_edit, spec.get("edits", []))), _status(spec)),
         section("## Journal", bullets(map(_journal_entry, spec.get("journal", [])))),
-        section("## Also show in the result", bullets(map(_block, spec.get("show", [])))),
+        section("## Also show in the result", bullets(map(_block, [*labelled_fields, *spec.get("show", [])]))),
         section("## After the result", _sayings(spec.get("afterwards", []))),
         section("## Operations", _operations(protocol)),
         section("## Seats", bullets(_seat(name, seat) for name, seat in protocol.compiled["seats"].items())),
@@ -119,7 +120,15 @@ def _edit(edit: Json) -> str:
         if key in edit
     ]
     heading = " ".join([scope(edit) + _EDITS[kind].format(code(edit[kind])), *terms])
-    return f"{heading} It holds:\n{bullets(map(_block, edit['body']))}" if "body" in edit else heading
+    holds = [*(_review(edit["headings"]) if "headings" in edit else []), *map(_block, edit.get("body", []))]
+    return f"{heading} It holds:\n{bullets(holds)}" if holds else heading
+
+
+def _review(headings: dict[str, str]) -> list[str]:
+    whose = {key: f"the findings of the disposition, or the open ones of the step, {code(key)}" for key in headings}
+    whose["open"] = "all other open findings"
+    groups = [f"under {code(headings.get(key, 'Open findings'))}: {words}" for key, words in whose.items()]
+    return ["the outcome and its meaning, and what the result also shows", *groups, "a count of the other findings"]
 
 
 def _status(spec: Json) -> str:

@@ -32,7 +32,7 @@ def _asking(step: Step, spec: Json, protocol: Protocol) -> list[str]:
     lines = [
         f"Who: {facts.speakers(step, protocol)}.",
         *_seating(spec),
-        labelled("Goal", spec["goal"]),
+        labelled("Goal", step.compiled["goal"]),
         labelled("Not its job", spec.get("non_goals")),
         "Sees only:\n" + bullets(map(_input, spec["sees"])) if spec.get("sees") else "",
         *_examining(step, spec),
