@@ -1,9 +1,12 @@
+import gc
 import os
+import shutil
 import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.repos import Repo
 from tests.support.scripts import make_project
 
 settings.register_profile(
@@ -21,6 +24,12 @@ def pytest_configure():
     # On a disk, making, syncing and deleting the tests' files takes longer than the tests do.
     if "TMPDIR" not in os.environ and _is_roomy_and_runs_programs(MEMORY):
         os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", MEMORY)
+
+
+def pytest_collection_finish():
+    # What is loaded by now lives to the end, and would be searched for garbage again and again.
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def _is_roomy_and_runs_programs(folder):
@@ -48,7 +57,10 @@ def home(tmp_path_factory, monkeypatch):
 @pytest.fixture
 def repo(tmp_path):
     """A small git repository with a plan, an OpenSpec change and a failing check."""
-    return make_project(tmp_path / "project")
+    original = tmp_path.parent / "original-project"
+    if not original.exists():
+        make_project(original)
+    return Repo(shutil.copytree(original, tmp_path / "project"))
 
 
 @pytest.fixture

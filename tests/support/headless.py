@@ -15,10 +15,13 @@ from tests.support.scripted_model import serve
 
 REBUT = [sys.executable, "-c", "from rebut.cli import main; main()"]
 _RELAY = """\
-import json, os, sys, urllib.request
-body = {"model": "relay", "messages": [{"role": "user", "content": sys.stdin.read()}]}
-reply = urllib.request.urlopen(os.environ["ANTHROPIC_BASE_URL"] + "/v1/messages", json.dumps(body).encode())
-print(json.load(reply)["content"][0]["text"])
+import _socket, json, os, sys  # urllib would take longer to load than all the rest takes to run.
+body = json.dumps({"model": "relay", "messages": [{"role": "user", "content": sys.stdin.read()}]}).encode()
+model = _socket.socket()
+model.connect(("127.0.0.1", int(os.environ["ANTHROPIC_BASE_URL"].rpartition(":")[2])))
+model.sendall(b"POST /v1/messages HTTP/1.0\\r\\ncontent-length: %d\\r\\n\\r\\n%b" % (len(body), body))
+reply = b"".join(iter(lambda: model.recv(65536), b"")).partition(b"\\r\\n\\r\\n")[2]
+print(json.loads(reply)["content"][0]["text"])
 """
 
 

@@ -49,6 +49,7 @@ def _moved(project: str, target: Target, source: Source) -> list[str]:
     return [] if now == target["head"] else [target["branch"] or target["label"]]
 
 
+@git.settled()
 def _differing(project: str, target: Target, source: Source) -> list[str]:
     place = where.Where(project, project)
     ends = revisions.Ends(target["base"], target["head"], target["rules_from"], target["branch"], target["label"], "")

@@ -6,6 +6,8 @@ import contextlib
 import os
 import subprocess
 import tempfile
+from collections.abc import Iterator
+from contextvars import ContextVar
 from typing import TypedDict
 
 from rebut_referee.errors import RefusalError
@@ -33,6 +35,9 @@ _NEVER_FILTER = (
     "symbolic-ref"
 )
 _OF_THE_CALLERS_REPOSITORY = ("GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES")
+_ABOUT_THE_ROOT = (("--show-toplevel",), ("--is-inside-work-tree",))
+
+_answers: ContextVar[dict[tuple[str, ...], bytes]] = ContextVar("answers")
 
 
 class GitMissingError(RefusalError):
@@ -89,6 +94,16 @@ class Objects:
         return data
 
 
+@contextlib.contextmanager
+def settled() -> Iterator[None]:
+    """For one look at the project, in which git is asked each question about its settings and its root only once."""
+    token = _answers.set(_answers.get({}))
+    try:
+        yield
+    finally:
+        _answers.reset(token)
+
+
 def run(
     folder: str,
     command: str,
@@ -101,6 +116,10 @@ def run(
 
     An `isolated` command sees no repository and none of the user's configuration.
     """
+    question = (folder, command, *arguments)
+    answers = _answers.get({}) if command == "config" or arguments in _ABOUT_THE_ROOT else {}
+    if question in answers:
+        return answers[question]
     filters = [] if isolated or command in _NEVER_FILTER.split() else _filters_off(folder)
     try:
         done = subprocess.run(
@@ -118,6 +137,7 @@ def run(
     if done.returncode not in (0, 1):
         cause = done.stderr.decode("utf-8", "replace").strip().partition("\n")[0]
         raise RefusalError(f"git {command} failed: {cause}", "run `git status` in the project to see what is wrong")
+    answers[question] = done.stdout
     return done.stdout
 
 

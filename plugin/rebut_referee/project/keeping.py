@@ -50,6 +50,7 @@ def files_of(folder: str) -> str:
     return os.path.join(folder, "files")
 
 
+@git.settled()
 def keep(project: str, folder: str) -> list[str]:
     """Copies what git could not give back, from all of the repository. Returns the paths that were too large."""
     state = git.state(project)
@@ -88,6 +89,7 @@ def keep(project: str, folder: str) -> list[str]:
     return [_shown(project, root, path) for path in too_large if path not in ignored]
 
 
+@git.settled()
 def bring_back(project: str, folder: str) -> Damage:
     manifest = _manifest(folder)
     root, ignored, deleted = manifest["root"], set(manifest["ignored"]), set(manifest["deleted"])

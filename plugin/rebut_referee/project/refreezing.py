@@ -13,6 +13,7 @@ from rebut_referee.project.surroundings import with_surroundings
 from rebut_referee.project.where import Where
 
 
+@git.settled()
 def refreeze(where: Where, target: Target, *, working: bool = False) -> Target:
     """It keeps its identity. With `working`, the head of a diff is the working tree, whatever it was before."""
     source = target["source"]

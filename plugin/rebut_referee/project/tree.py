@@ -25,6 +25,7 @@ class Comparison(TypedDict):
     diff: str
 
 
+@git.settled()
 def snapshot(project: str, scratch: str, watch: list[str]) -> str:
     """An id for the content of all that git does not ignore, and of the `watch` files even if it does."""
     os.makedirs(scratch, mode=0o700, exist_ok=True)
@@ -37,6 +38,7 @@ def snapshot(project: str, scratch: str, watch: list[str]) -> str:
     return _store(scratch, os.fsencode("\0".join([_FORMAT, *records])), "sha256")
 
 
+@git.settled()
 def compare(project: str, scratch: str, before_id: str, after_id: str, *, apart_from: str = "") -> Comparison:
     before, after = _load(scratch, before_id), _load(scratch, after_id)
     changed = sorted({path for path, _ in before.items() ^ after.items()} - {apart_from})

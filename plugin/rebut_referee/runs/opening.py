@@ -65,6 +65,7 @@ class Start(NamedTuple):
     """What the host wants the result to say."""
 
 
+@git.settled()
 def prepare(start: Start) -> Opening:
     """The run's first event. Nothing is written yet; bad arguments raise RefusalError."""
     protocol, project = start.protocol, start.where.project

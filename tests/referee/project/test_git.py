@@ -97,3 +97,12 @@ def test_no_program_that_a_repository_names_is_run(repo, tmp_path, key, where):
 
     configured.git("diff", check=False)
     assert marker.exists()
+
+
+def test_settings_are_read_once_in_one_look_and_anew_in_the_next(repo):
+    with git.settled():
+        assert git.filter_names(repo.path) == set()
+        repo.git("config", "filter.later.clean", "cat")
+        assert git.filter_names(repo.path) == set()
+    with git.settled():
+        assert git.filter_names(repo.path) == {"later"}
