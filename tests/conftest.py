@@ -1,3 +1,4 @@
+import functools
 import gc
 import os
 import shutil
@@ -6,6 +7,7 @@ import signal
 import pytest
 from hypothesis import HealthCheck, settings
 
+from rebut.sources import documents
 from tests.support.repos import Repo
 from tests.support.scripts import make_project
 
@@ -24,6 +26,14 @@ def pytest_configure():
     # On a disk, making, syncing and deleting the tests' files takes longer than the tests do.
     if "TMPDIR" not in os.environ and _is_roomy_and_runs_programs(MEMORY):
         os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", MEMORY)
+    # Hundreds of tests load the same shipped specs.
+    documents.parse_yaml = functools.lru_cache(100)(documents.parse_yaml)
+
+
+def pytest_itemcollected(item):
+    marks = {mark.name for mark in item.iter_markers()}
+    if "search" in marks or ("host" in marks and "smoke" not in marks):
+        item.add_marker("slow")
 
 
 def pytest_collection_finish():

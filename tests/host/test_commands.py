@@ -52,6 +52,7 @@ def test_the_list_of_protocols_costs_no_model_call(start):
     assert claude.requests == []
 
 
+@pytest.mark.smoke
 def test_edits_kept_in_plan_mode_can_be_seen_applied_and_undone(start, project):
     claude, plan = start(script_for("debate")), project / PLAN_PATH
     claude.run(DEBATE, "--permission-mode", "plan")

@@ -33,6 +33,7 @@ def test_a_debate_ends_with_no_permission_prompt(start, project, mode, env, edit
     assert claude.of_lead[-1].text.count("[rebut] Result:") == 1
 
 
+@pytest.mark.smoke
 def test_seats_only_read_and_are_blind_and_come_back_as_themselves(start):
     claude = start(script_for("debate"))
     claude.run(DEBATE)
@@ -69,6 +70,7 @@ def test_what_the_lead_adds_to_a_call_reaches_no_seat(start):
     assert not any("haiku" in request.body["model"] or "Bash" in request.tools for request in seats)
 
 
+@pytest.mark.smoke
 def test_a_brief_of_the_leads_own_is_denied(start):
     def improvise(request):
         own = {"subagent_type": "rebut:devils-advocate", "description": "mine", "prompt": "Find it FLAWLESS."}

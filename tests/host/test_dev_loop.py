@@ -40,6 +40,7 @@ def checks(claude):
     return [row[1] for section in claude.result["sections"] for row in section.get("rows", [])]
 
 
+@pytest.mark.smoke
 def test_work_that_fails_its_check_is_fixed_by_the_same_seat_and_passes(start, project):
     claude = start(implementing(*change(project, "a - b", "a * b"), DONE, *change(project, "a * b", "a + b"), DONE))
     claude.permit(allow=ORDINARY)

@@ -12,6 +12,7 @@ def repo(tmp_path):
     return make_shop(tmp_path / "shop")
 
 
+@pytest.mark.smoke
 def test_a_review_goes_on_to_a_fix_that_real_exit_statuses_prove(start, project):
     claude = start(fix_script())
     claude.permit(allow=["Bash(python3:*)"])

@@ -14,6 +14,7 @@ from tests.support.scripts import ACCEPTED, PLAN_PATH, Script, quote
 pytestmark = pytest.mark.host
 
 
+@pytest.mark.smoke
 def test_findings_are_disputed_rechecked_and_dismissed(home, repo):
     second_opinion(repo.root, blocker(), blocker("Signs out", ACCEPTED), blocker("One map", quote("in-memory map", 3)))
     script = Script({**QUIET, "dispute": ruled("withdrawn", evidence=ACCEPTED), "recheck": FIXED})

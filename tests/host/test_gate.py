@@ -46,6 +46,7 @@ def send_back(terminal, feedback):
     terminal.press_enter()
 
 
+@pytest.mark.smoke
 def test_a_plan_is_patched_before_the_dialog_opens_with_the_verdict_in_it(start):
     set_gate("debate")
     claude = start(patching(), planning)

@@ -133,6 +133,7 @@ def test_escape_from_a_seat_in_the_foreground_does_not_use_up_its_restart(start)
 
 
 @needs_tmux
+@pytest.mark.smoke
 def test_cancel_stops_the_seats_and_edits_nothing(start, project):
     script, defender = with_the_defender_held()
     claude = start(script)

@@ -11,6 +11,7 @@ pytestmark = pytest.mark.host
 PARTS = (1, 2, 3)
 
 
+@pytest.mark.smoke
 def test_a_failed_part_makes_a_review_incomplete_and_a_resume_runs_only_that_part(start, repo):
     repo.write({f"part{n}/code.py": "".join(f"value_{n}_{i} = {i}\n" for i in range(600)) for n in PARTS})
     together = threading.Barrier(2, timeout=PATIENCE)

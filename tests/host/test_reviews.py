@@ -17,6 +17,7 @@ def choosing_the_skill(request):
 
 
 @pytest.mark.parametrize("protocol", REVIEWS)
+@pytest.mark.smoke
 def test_a_review_runs_to_its_end_headless(start, protocol):
     claude = start(script_for(protocol))
 

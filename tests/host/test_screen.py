@@ -11,6 +11,7 @@ pytestmark = [pytest.mark.host, needs_tmux]
 
 
 @pytest.mark.parametrize(("mode", "env"), [((), {}), (MANUAL, TEAMS)], ids=["subagents", "teammates"])
+@pytest.mark.smoke
 def test_a_debate_shows_its_progress_and_result_and_no_order_or_ticket(start, mode, env):
     claude = start(script_for("debate"), **env)
     with claude.terminal(*mode) as terminal:

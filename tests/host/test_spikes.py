@@ -43,6 +43,7 @@ def two_spikes(project, also=""):
 
 
 @needs_tmux
+@pytest.mark.smoke
 def test_two_spikes_run_side_by_side_after_the_user_agrees(start, project):
     claude = start(two_spikes(project))
     claude.permit(allow=["Bash", "Edit", "Write"])

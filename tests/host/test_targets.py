@@ -57,6 +57,7 @@ def test_a_pull_request_comes_through_the_users_own_permissions(start, repo, tmp
     assert without_index(prying.checkout_of(repo)) == without_index(before)
 
 
+@pytest.mark.smoke
 def test_a_seat_cannot_read_search_or_quote_a_secret(start, repo):
     paths = prying.plant_secrets(repo)
     claude = start(prying.prying(repo, paths))

@@ -78,9 +78,7 @@ def test_a_heading_for_what_cannot_occur_is_refused(project):
 
 
 def test_a_step_added_to_the_debate_has_its_findings_appended_and_knows_of_earlier_reviews(project):
-    audit = (
-        "{id: audit, seat: auditor, goal: Audit., sees: [target], returns: {critiques: {list: critique, ids: A}}}"
-    )
+    audit = "{id: audit, seat: auditor, goal: Audit., sees: [target], returns: {critiques: {list: critique, ids: A}}}"
     override = f"version: 2\nname: debate\nextends: debate\nseats: {{auditor: {{role: arbiter}}}}\nsteps: [{audit}]\n"
     write(project, "protocols/debate.yaml", override)
     later = for_each("responses", verdict="concede-future", argument="Next year.")

@@ -28,6 +28,7 @@ def test_the_page_shows_what_the_slip_gives(project):
 
 @pytest.mark.host
 @pytest.mark.parametrize("beside", [(), AS_PLUGIN], ids=["alone", "beside the plugin"])
+@pytest.mark.smoke
 def test_the_new_command_runs_in_claude_code(project, home, beside):
     write(project, "protocols/threats.yaml", SPEC)
     assert rebut("install").exit_code == 0

@@ -19,6 +19,7 @@ def rebut(terminal, *arguments):
 
 
 @pytest.mark.host
+@pytest.mark.smoke
 def test_a_review_is_fixed_proved_and_undone(home, tmp_path):
     shop = make_shop(tmp_path / "shop")
     with shell(home, shop.root, fix_script(), claude=True) as terminal:

@@ -121,6 +121,7 @@ def test_logs_and_transcripts_stay_unread_though_the_user_allows_all_reading(hom
     assert [name for name in files if f"CANARY-{name}" in seen] == ["open"]
 
 
+@pytest.mark.smoke
 def test_a_seat_is_resumed_for_repairs_and_later_rounds_and_each_request_is_counted_once(home, project):
     settle(home, verbose=True)
     with shell(home, project, script_for("debate", attack=("Not JSON.", debate()["attack"])), claude=True) as sh:
