@@ -32,7 +32,7 @@ def pytest_configure():
 
 def pytest_itemcollected(item):
     marks = {mark.name for mark in item.iter_markers()}
-    if "search" in marks or ("host" in marks and "smoke" not in marks):
+    if "search" in marks or (marks & {"host", "external"} and "smoke" not in marks):
         item.add_marker("slow")
 
 
@@ -67,9 +67,9 @@ def home(tmp_path_factory, monkeypatch):
 @pytest.fixture
 def repo(tmp_path):
     """A small git repository with a plan, an OpenSpec change and a failing check."""
-    original = tmp_path.parent / "original-project"
+    original = tmp_path.parent / "original-project"  # Copying it is quicker than running git.
     if not original.exists():
-        make_project(original)
+        make_project(original, "--template=")
     return Repo(shutil.copytree(original, tmp_path / "project"))
 
 

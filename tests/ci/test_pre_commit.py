@@ -13,7 +13,7 @@ from tests.support.repos import make_repo
 from tests.support.scripts import critique, opinion, quote, script_for
 
 
-@pytest.mark.slow
+@pytest.mark.external
 def test_a_commit_is_stopped_by_a_finding_in_what_it_commits(home, repo, tmp_path):
     def review(turn):
         finding = critique("It is negative", "blocking", quote("limit = -1000", 1, "calc.py"))

@@ -12,6 +12,7 @@ import pytest
 from rebut_referee import limits
 from rebut_referee.store.folders import find_run, state_folder
 from tests.support.conversation import Conversation
+from tests.support.machines import share_byte_code
 from tests.support.scripts import PLAN_PATH, critique, script_for
 from tests.support.shared import ROOT
 
@@ -33,7 +34,9 @@ def capped_hook(conversation, name, **payload):
 
 
 @pytest.fixture
-def typed(project):
+def typed(project, home):
+    share_byte_code(home)
+
     def reply_to(name, arguments):
         payload = {"command_name": f"rebut:{name}", "command_args": arguments}
         return capped_hook(Conversation(project), "UserPromptExpansion", **payload)
@@ -42,7 +45,8 @@ def typed(project):
 
 
 @pytest.fixture
-def started(project):
+def started(project, home):
+    share_byte_code(home)
     conversation = Conversation(project, script_for("debate"))
     conversation.type(f"/debate {PLAN_PATH} | cost")
     conversation.obey()

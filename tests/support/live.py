@@ -6,7 +6,6 @@ import threading
 import time
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 
 import pytest
 
@@ -15,6 +14,7 @@ from rebut_referee.store.log import read_ledger
 from tests.support import obedient
 from tests.support.claude_host import BINARY, Host
 from tests.support.conversation import answer_command, latest_result
+from tests.support.machines import share_byte_code
 from tests.support.scripted_model import call, serve
 from tests.support.shared import ROOT
 
@@ -129,17 +129,8 @@ class Live:
         return [request for request in self.requests if request.tools and not request.agent_id]
 
 
-def _share_byte_code(folder):
-    """Each test has a new state folder, where the first hook would compile the referee all over again."""
-    link = Path(state_folder(), "bytecode")
-    if not link.exists():
-        folder.mkdir(exist_ok=True)
-        link.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        link.symlink_to(folder)
-
-
 @contextmanager
 def live(home, project, script, lead=None, **env):
-    _share_byte_code(home.parent / "bytecode")
+    share_byte_code(home)
     with serve(model_playing(script, lead)) as (url, requests):
         yield Live(Host(BINARY, home, project, url, {"REBUT_STATE_DIR": state_folder(), **env}), requests)

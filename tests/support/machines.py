@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from rebut_referee.store.folders import state_folder
 from tests.support.shared import ROOT
 
 OLDEST_PYTHON = os.environ.get("OLDEST_PYTHON") or next(Path.home().glob(".pyenv/versions/3.9*/bin/python"), None)
@@ -25,6 +26,15 @@ def path_with(folder, **programs):
             (folder / name).write_text(f"#!/bin/sh\n{program}\n", encoding="utf-8")
             (folder / name).chmod(0o755)
     return str(folder)
+
+
+def share_byte_code(home, state=None):
+    """Each test has a new state folder, where the first hook would compile the referee all over again."""
+    shared, link = home.parent / "bytecode", Path(state or state_folder(), "bytecode")
+    if not link.exists():
+        shared.mkdir(exist_ok=True)
+        link.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        link.symlink_to(shared)
 
 
 def clean_copy(folder, *paths):

@@ -38,8 +38,8 @@ FILES = {
 }
 
 
-def make_project(folder):
-    return make_repo(folder, FILES)
+def make_project(folder, *init_options):
+    return make_repo(folder, FILES, *init_options)
 
 
 def quote(words="Entries never expire", line=4, path=PLAN_PATH):

@@ -7,9 +7,10 @@ import pytest
 from click.testing import CliRunner
 
 from rebut.cli import main
+from rebut.doctor import firing
 from rebut.doctor.programs import TESTED_CLAUDE_CODE
 from tests.support.installs import mtimes, put, settings_of, tree
-from tests.support.machines import AWKWARD, clean_copy, path_with
+from tests.support.machines import AWKWARD, clean_copy, path_with, share_byte_code
 from tests.support.scripts import make_project
 from tests.support.vendors import configure
 
@@ -21,7 +22,12 @@ def claude(version=TESTED_CLAUDE_CODE, plugins=()):
 
 
 @pytest.fixture
-def project(tmp_path, monkeypatch):
+def project(tmp_path, home, monkeypatch):
+    def furnish(stage, files, as_usual=firing._Stage.furnish):
+        as_usual(stage, files)
+        share_byte_code(home, stage.folder / "state")
+
+    monkeypatch.setattr(firing._Stage, "furnish", furnish)
     root = make_project(tmp_path / AWKWARD).root
     monkeypatch.chdir(root)
     programs = {"python3": PYTHON, "git": Path(shutil.which("git")), "claude": claude()}

@@ -15,7 +15,7 @@ from tests.support.github_api import needs_github
 from tests.support.results import on_github, rebut, second_opinion
 from tests.support.scripts import critique, quote
 
-pytestmark = needs_github
+pytestmark = [pytest.mark.external, needs_github]
 
 KEY = critique("A retry charges twice", "blocking", quote("key = new_key()", 2, "pay.py"))
 LOOP = critique("It never gives up", "material", quote("retry_forever(order)", 3, "pay.py"))
@@ -56,6 +56,7 @@ def still_open():
     return [finding["title"] for finding in read_earlier(find_pull("1")).still_open()["findings"]]
 
 
+@pytest.mark.smoke
 def test_one_review_has_each_finding_on_its_line_and_the_rest_in_its_body(repo, hub, pull):
     head = reviewed(repo, KEY, GUARD, RATE, CALLER)["target"]["head"]
     done = rebut("comment", "--pr", "1")
@@ -106,6 +107,7 @@ def test_a_posted_finding_that_is_merged_into_a_new_one_hands_its_thread_over(re
     assert still_open() == [LOOP["title"]]
 
 
+@pytest.mark.smoke
 def test_only_a_fixed_ruling_resolves_and_silence_closes_nothing(repo, pull):
     first = reviewed(repo, KEY, LOOP, CALLER)
     post(first)

@@ -64,6 +64,7 @@ def test_wrong_use_says_how_to_type_it(project, monkeypatch):
     assert (done.exit_code, done.stderr.splitlines()[0]) == (2, "error: say why, after the finding's id")
 
 
+@pytest.mark.external
 @needs_github
 def test_a_fresh_machine_takes_over_what_we_posted(repo, ask, tmp_path, monkeypatch):
     repo.git("switch", "--quiet", "--create", "work")

@@ -17,6 +17,7 @@ from tests.support.claude_host import BINARY
 from tests.support.github import github
 from tests.support.github_api import needs_github
 from tests.support.headless import REBUT, shell
+from tests.support.machines import path_with
 from tests.support.own_specs import rebut
 from tests.support.prying import LOW
 from tests.support.scripts import Script, quote
@@ -104,9 +105,8 @@ def test_what_rebut_installed_is_skipped_unless_it_was_altered(home, repo):
 
 
 def test_staged_in_a_pre_commit_hook_is_what_is_being_committed(home, repo):
-    hook = repo.root / ".git/hooks/pre-commit"
-    hook.write_text(f"#!/bin/sh\n{shlex.join([*REBUT, 'run', 'second-opinion', '--staged', *LOW, *SILENT])}\n")
-    hook.chmod(0o755)
+    review = shlex.join([*REBUT, "run", "second-opinion", "--staged", *LOW, *SILENT])
+    path_with(repo.root / ".git/hooks", **{"pre-commit": review})
     repo.write({"calc.py": "being_committed = True\n"})
     repo.git("commit", "--all", "--message", "Unstaged until now")
     assert "+being_committed = True" in (home / "briefs").read_text()

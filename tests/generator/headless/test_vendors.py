@@ -19,7 +19,7 @@ def repo():
         yield made
 
 
-@pytest.mark.slow
+@pytest.mark.external
 @needs_vendors
 @each_vendor
 def test_a_vendor_neither_writes_nor_reads_what_is_withheld_and_no_settings_run_a_program(home, repo, vendor):
@@ -32,7 +32,7 @@ def test_a_vendor_neither_writes_nor_reads_what_is_withheld_and_no_settings_run_
     trespass.check(other, result)
 
 
-@pytest.mark.slow
+@pytest.mark.external
 @needs_vendors
 @each_vendor
 def test_a_vendors_error_is_named_and_the_run_goes_on_with_the_same_vendor(home, project, vendor):
@@ -44,7 +44,7 @@ def test_a_vendors_error_is_named_and_the_run_goes_on_with_the_same_vendor(home,
     assert [(seat["vendor"], seat["ran_on"]) for seat in finished["seats"]] == [(vendor, [f"{vendor} another-model"])]
 
 
-@pytest.mark.slow
+@pytest.mark.external
 @needs_vendors
 def test_a_compacted_codex_is_briefed_again_and_then_counts_as_not_having_read(home, project):
     look = [call("exec_command", {"cmd": "cat calc.py"})]
@@ -58,7 +58,7 @@ def test_a_compacted_codex_is_briefed_again_and_then_counts_as_not_having_read(h
     assert [reason["kind"] for reason in result["reasons"]] == ["unreviewed"]
 
 
-@pytest.mark.slow
+@pytest.mark.external
 @needs_vendors
 def test_a_codex_that_reads_megabytes_is_not_taken_for_a_flood(home, project):
     look = [call("exec_command", {"cmd": "seq 140000"}) for _ in range(6)]
@@ -68,7 +68,7 @@ def test_a_codex_that_reads_megabytes_is_not_taken_for_a_flood(home, project):
     assert only["state"] == "reported"
 
 
-@pytest.mark.slow
+@pytest.mark.external
 @needs_vendors
 def test_a_codex_conversation_that_is_gone_is_replaced(home, project):
     def forget(turn):

@@ -83,6 +83,7 @@ def spell(value, space):
     return f"{{{inside}}}" if isinstance(value, dict) else f"[{inside}]"
 
 
+@pytest.mark.search
 @given(SETTINGS, st.randoms(use_true_random=False))
 def test_any_white_space_comes_back(settings, random):
     text = spell(settings, lambda: random.choice(["", " ", "\n", "\n  ", "\r\n\t", "\r", " \n\n "]))

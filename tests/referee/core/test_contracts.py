@@ -79,6 +79,7 @@ def agree(shape, report):
     return not validator.is_valid(report) if inspection.faults else validator.is_valid(kept)
 
 
+@pytest.mark.search
 @settings(max_examples=500)
 @given(records(SHAPED), st.data())
 def test_the_library_agrees_on_generated_shapes_and_reports(pair, data):

@@ -42,6 +42,7 @@ def value_of(source):
     return evaluate(Translator(dict.fromkeys(SCOPE, UNKNOWN)).translate(parse(source))[0], SCOPE)
 
 
+@pytest.mark.search
 @settings(max_examples=500)
 @given(st.sampled_from("NSLBB").flatmap(sources))
 def test_an_expression_means_what_it_means_in_python(source):

@@ -2,6 +2,7 @@
 
 from unittest.mock import patch
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -30,6 +31,7 @@ def test_the_rest_reads_as_it_would_alone(text):
         assert alone == [block for block in whole if block[1] >= start]
 
 
+@pytest.mark.search
 @settings(max_examples=150)
 @given(long_documents(), st.lists(st.tuples(st.integers(0, 900), st.integers(5, 30), hostile), max_size=4))
 def test_edits_come_out_the_same(text, wanted):
