@@ -16,7 +16,8 @@ shapes:
 
 # These two are for a spec with no outcomes of its own.
 findings:
-  - {for: f in findings if not f.carried, disposition: {advisory: not f.serious}}
+  - for: f in findings if not f.carried and f.disposition in ["open", "standing"]
+    disposition: {advisory: not f.serious}
 
 outcomes:
   - {name: blocked, when: any(f.blocking for f in findings), means: A blocking finding stands.}

@@ -3,24 +3,13 @@
 import pytest
 
 from rebut.compiler.library import load_library
+from tests.support.bare_specs import REVIEW, bare, played, ruling
 from tests.support.own_specs import faults_in, installed, spec, write
 from tests.support.protocols import dispositions, section, shown, today, turns, verdict
 from tests.support.scripts import PLAN_PATH, Script, critique, for_each, script_for
 
-REVIEW = """\
-  {id: review, seat: critic, goal: Review it., sees: [target],
-   returns: {findings: {list: finding, ids: F}, gist: {type: text, optional: true, shown: In short}}}"""
-
-
-def bare(**keys):
-    return spec(first=REVIEW, **{"version": "2", "shapes": None, "outcomes": None, **keys})
-
-
-def played(project, text, **report):
-    write(project, "protocols/mine.yaml", text)
-    talk = installed(project, Script({"review": report}))
-    talk.run(f"/mine {PLAN_PATH}")
-    return talk
+SMALL = critique(severity="advisory")
+BOTH = {"version": "2", "name": "both", "command": "both"}
 
 
 @pytest.mark.parametrize(
@@ -40,6 +29,17 @@ def test_a_shown_field_reaches_the_result(project):
     assert shown(played(project, bare(), findings=[], gist="It is sound.")) == ["In short: It is sound."]
 
 
+def test_a_shown_no_or_zero_is_not_empty(project):
+    fields = "safe: {type: flag, shown: Safe}, score: {range: [0, 5], shown: Score}, gist:"
+    talk = played(project, bare().replace("gist:", fields), findings=[], safe=False, score=0)
+    assert shown(talk) == ["Safe: no", "Score: 0"]
+
+
+def test_a_minor_finding_keeps_the_disposition_that_a_verdict_gave_it(project):
+    talk = played(project, bare(ruling("{later: future}")), for_each("rows", verdict="later"), findings=[SMALL])
+    assert dispositions(talk) == {"F1": "future"}
+
+
 def test_a_spec_of_version_one_still_needs_outcomes(project):
     write(project, "protocols/mine.yaml", bare(version="1"))
     assert [message for _, message, _ in faults_in(project)] == ['protocol "mine" has no "outcomes"']
@@ -47,10 +47,32 @@ def test_a_spec_of_version_one_still_needs_outcomes(project):
 
 def test_a_borrowed_shape_is_not_displaced_by_another_lenders_default(project):
     write(project, "protocols/mine.yaml", bare(shapes="{finding: {title: text}}"))
-    both = spec("use: council.case", first="use: mine.review", version="2", name="both", command="both")
+    both = spec("use: council.case", first="use: mine.review", **BOTH)
     write(project, "protocols/both.yaml", both)
     review = load_library(project).protocols["both"].compiled["steps"][0]
     assert list(review["returns"]["fields"]["findings"]["of"]["fields"]) == ["title"]
+
+
+def test_two_borrowed_steps_may_not_mean_different_shapes_by_one_name(project):
+    write(project, "protocols/mine.yaml", bare(shapes="{finding: {title: text}}"))
+    steps = "use: council.case", "use: council.companions", "use: council.no-companion", "use: council.critique"
+    write(project, "protocols/both.yaml", spec(*steps, first="use: mine.review", **BOTH))
+    message = 'this and an earlier borrowed step mean different shapes by "finding"'
+    assert faults_in(project) == [("council.critique", message, 'rename one, or define it under "shapes" for both')]
+
+
+def test_a_step_and_fields_named_like_the_referees_own_hide_no_finding(project):
+    shapes = "{finding: {title: text, details: text, patch: text}}"
+    first = REVIEW.replace("id: review", "id: open").replace("ids: F", "ids: O").replace("In short", "First")
+    edits = "[{append: Review, headings: {patched: Mended}}]"
+    text = bare(
+        REVIEW, first=first, shapes=shapes, authority="change", edits=edits, outcomes="[{name: done, means: D}]"
+    )
+    write(project, "protocols/mine.yaml", text)
+    found = {"findings": [{"title": "It leaks", "details": "Slowly.", "patch": "None yet."}]}
+    installed(project, Script({"open": {"findings": []}, "review": found})).run(f"/mine {PLAN_PATH}")
+    written = "#### F1 (advisory, open): It leaks\n\n- **Details:** Slowly.\n- **Patch:** None yet."
+    assert section(project, "Review").endswith(f"### Open findings\n\n{written}")
 
 
 def test_an_open_finding_that_no_heading_names_is_written_too(project):

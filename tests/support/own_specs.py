@@ -72,7 +72,8 @@ def rebut(*arguments, **options):
 
 def installed(project, script):
     """A conversation with what `rebut install` has just put into the project."""
-    assert rebut("install", "--project", str(project)).exit_code == 0
+    done = rebut("install", "--project", str(project))
+    assert done.exit_code == 0, done.output
     return Conversation(project, script, hooks=project / ".claude/hooks/rebut", layout="project")
 
 

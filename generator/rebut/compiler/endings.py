@@ -59,7 +59,9 @@ def _shown_fields(steps: list[Step]) -> list[Block]:
     for step in (each for outer in steps for each in (outer, *outer.inner)):
         for name, label in step.labels.items():
             value: Expression = ["field", ["name", step.name], name]
-            blocks.append({"when": value, "line": [f"{label}: ", value]})
+            blocks.append(
+                {"when": ["compare", "not in", value, ["value", [None, "", []]]], "line": [f"{label}: ", value]}
+            )
     return blocks
 
 

@@ -8,7 +8,7 @@ from rebut.compiler.parts import Part
 from rebut.compiler.steps import Step
 from rebut_referee.core.levels import LEVELS
 
-_GIVEN_BY_THE_CORE = ("open", "unverified", "dismissed", "merged", "patched", "fixed")
+_GIVEN_BY_THE_CORE = ("open", "standing", "unverified", "dismissed", "merged", "patched", "fixed")
 _PLAIN_FIELDS = "id title seat round quote verified open serious blocking merged_into patch_holds patched_at dismissed"
 
 

@@ -24,7 +24,7 @@ def review_blocks(part: Part, steps: list[Step], shown: list[Block], reader: Rea
         source = reader.typed(part, f"[f for f in findings if not f.merged_into and {condition}]")[0]
         return {"each": {"name": "f", "source": source}}
 
-    by_step = [key for key in headings if key in raising]
+    by_step = [key for key in headings if key in raising and key != _THE_REST]
     by_disposition = [key for key in headings if key not in (*by_step, _THE_REST)]
     unclaimed = f"not (f.open and f.step in {by_step})"
     blocks: list[Block] = [{"line": ["Verdict: **", ["name", "outcome"], "**. ", ["name", "meaning"]]}, *shown]

@@ -118,7 +118,8 @@ class _Loader:
         own = dict(own)
         for name, spec in own.items():
             if "extends" in spec:
-                own[name] = extended(borrower.lender(base_for(spec, lenders)), spec, self.faults)
+                base = base_for(spec, borrower.lender(spec.get("extends")), lenders)
+                own[name] = extended(borrower.lender(base), spec, self.faults)
         lenders.update({name: spec for name, spec in own.items() if name not in shipped})
         overrides = {name: borrower.resolved(spec) for name, spec in own.items() if name in shipped}
         return {name: borrower.lender(name) for name in {**shipped, **own}} | overrides

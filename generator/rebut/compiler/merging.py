@@ -1,7 +1,9 @@
 """Resolve `extends`, `use` and the defaults, so that the compiler sees one whole spec."""
 
+from typing import NamedTuple
+
 from rebut.compiler.parts import Faults, Part
-from rebut.compiler.versions import lender_for
+from rebut.compiler.versions import is_of_version_one, lender_for
 from rebut.sources.diagnostics import suggest
 
 LONGEST_CHAIN = 10
@@ -83,6 +85,24 @@ def _changed(base: Part, change: Part) -> Part:
     return _merged(kept, change.holding({key: part for key, part in change.content.items() if key != "without"}), "")
 
 
+class _Loan(NamedTuple):
+    lender: Part
+    entry: Part
+    lent: Part
+
+    def shapes(self) -> dict[str, Part]:
+        """Those of the lender's that the borrowed reports name, at any depth."""
+        steps = [self.entry if "returns" in self.entry else self.lent, *self.lent.each("steps")]
+        offered, found = self.lender.named("shapes"), {}
+        unread = [step["returns"] for step in steps if "returns" in step]
+        while unread:
+            for part in unread.pop().scalars():
+                if part.value in offered and part.value not in found and isinstance(part.path[-1], str):
+                    found[part.value] = offered[part.value]
+                    unread.append(offered[part.value])
+        return found
+
+
 class Borrower:
     """A borrowed step brings along its protocol's seats and shapes, unless the borrower has its own of that name."""
 
@@ -98,38 +118,51 @@ class Borrower:
         return self._resolved[name]
 
     def resolved(self, spec: Part, chain: tuple[str, ...] = ()) -> Part:
-        lenders: list[Part] = []
+        loans: list[_Loan] = []
         content = dict(spec.content)
         for key in ("steps", "findings", "outcomes"):
             if key in spec:
-                content[key] = self._entries(spec[key], key, chain, lenders)
+                content[key] = self._entries(spec[key], key, chain, loans)
+        lenders = [loan.lender for loan in loans]
         used = {part.value for step in every_step(spec.holding(content)) for part in seats_of(step)}
         seats = {name: seat for lender in lenders for name, seat in lender.named("seats").items() if name in used}
         lent = [named for lender in lenders for named in lender.named("shapes").items()]
         shapes = {name: shape for name, shape in lent if shape.document is not self._defaults.document}
+        if not is_of_version_one(spec):
+            shapes.update(self._shapes_asked_for(loans, spec))
         for name, seat in spec.named("seats").items():
             seats[name] = _merged(seats[name], seat, "") if name in seats else seat
         content["seats"] = spec.holding(seats)
         content["shapes"] = spec.holding({**self._defaults.named("shapes"), **shapes, **spec.named("shapes")})
-        if "outcomes" not in spec and spec.get("version") != 1:
+        if "outcomes" not in spec and not is_of_version_one(spec):
             content["outcomes"] = self._defaults["outcomes"]
             own = content["findings"].content if "findings" in content else []
             content["findings"] = spec.holding([*self._defaults.each("findings"), *own])
         return spec.holding(content)
 
-    def _entries(self, entries: Part, key: str, chain: tuple[str, ...], lenders: list[Part]) -> Part:
+    def _shapes_asked_for(self, loans: list[_Loan], spec: Part) -> dict[str, Part]:
+        """A borrowed step must not come to ask for another lender's shape of the same name."""
+        shapes: dict[str, Part] = {}
+        for loan in loans:
+            for name, shape in loan.shapes().items():
+                if name not in spec.named("shapes") and shapes.setdefault(name, shape).value != shape.value:
+                    message = f'this and an earlier borrowed step mean different shapes by "{name}"'
+                    self._faults.add(loan.entry["use"], message, 'rename one, or define it under "shapes" for both')
+        return shapes
+
+    def _entries(self, entries: Part, key: str, chain: tuple[str, ...], loans: list[_Loan]) -> Part:
         found = []
         for entry in entries.content:
-            whole = self._borrowed(entry, key, chain, lenders) if "use" in entry else entry
+            whole = self._borrowed(entry, key, chain, loans) if "use" in entry else entry
             if whole and "steps" in whole and entries.path != ("steps",):
                 self._faults.add(entry, "a loop cannot hold a loop", "borrow its steps one by one")
                 continue
             if whole and "steps" in whole:
-                whole = whole.holding({**whole.content, "steps": self._entries(whole["steps"], key, chain, lenders)})
+                whole = whole.holding({**whole.content, "steps": self._entries(whole["steps"], key, chain, loans)})
             found += [whole] if whole else []
         return entries.holding(found)
 
-    def _borrowed(self, entry: Part, key: str, chain: tuple[str, ...], lenders: list[Part]) -> Part | None:
+    def _borrowed(self, entry: Part, key: str, chain: tuple[str, ...], loans: list[_Loan]) -> Part | None:
         protocol, _, name = entry.get("use").partition(".")
         meant = lender_for(protocol, entry, self._specs)
         if meant in chain:
@@ -152,7 +185,7 @@ class Borrower:
                 entry["use"], f'"{protocol}" has no "{name}" among its {key}', suggest(name, offered), word=name
             )
             return None
-        lenders.append(lender)
+        loans.append(_Loan(lender, entry, offered[name]))
         _check_without(entry, offered[name], f'"{entry.get("use")}"', self._faults)
         dropped = ("use", "without", *entry.get("without", []))
         return entry.holding(

@@ -10,6 +10,7 @@ from rebut.compiler.merging import seats_of
 from rebut.compiler.parts import Faults, Part
 from rebut.compiler.reader import Reader
 from rebut.compiler.shapes import Shaper
+from rebut.compiler.versions import is_of_version_one
 from rebut.sources.diagnostics import suggest
 from rebut_referee.core import protocol
 from rebut_referee.core.protocol import Input, Rule, Snapshot, TrialRule, bare_step, lists_findings, report_fields
@@ -185,7 +186,7 @@ def _asking(step: Step, spec: Part, reader: Reader) -> None:
         reader.faults.add(part["returns"], '"shown" is for a step with one report', 'list them under "show"', key=True)
     compiled["rules"] = [_rule(rule, reader.knowing(report=report)) for rule in part.each("rules")]
     step.kind = kinds.list_of(report.plus(seat=SCALAR, **item)) if compiled["many"] else report
-    if step.raises and compiled["sees_target"] and spec.get("version") != 1:
+    if step.raises and compiled["sees_target"] and not is_of_version_one(part["goal"]):
         for title in spec.get("arguments", {}).get("earlier_reviews", []):
             compiled["goal"] += f' A section headed "{title}" is an earlier review, and only context.'
 

@@ -12,15 +12,19 @@ def first(name: str) -> str:
     return f"{name} (version 1)"
 
 
+def is_of_version_one(part: Part) -> bool:
+    """By the file that it was written in, whatever it has been merged into."""
+    return bool(part.document.data["version"] == 1)
+
+
 def lender_for(name: str, borrower: Part, lenders: dict[str, Part]) -> str:
     """Which spec a `use` or an `extends` means by this name."""
-    is_old = borrower.document.data["version"] == 1
-    return first(name) if is_old and first(name) in lenders else name
+    return first(name) if is_of_version_one(borrower) and first(name) in lenders else name
 
 
-def base_for(override: Part, lenders: dict[str, Part]) -> str:
+def base_for(override: Part, todays: Part, lenders: dict[str, Part]) -> str:
     """An override that changes only settings depends on no step, so it follows the protocol through upgrades."""
     name: str = override.get("extends")
-    if set(override.content) <= _SETTINGS and set(override.named("seats")) <= set(lenders[name].named("seats")):
+    if set(override.content) <= _SETTINGS and set(override.named("seats")) <= set(todays.named("seats")):
         return name
     return lender_for(name, override, lenders)

@@ -39,7 +39,7 @@ def _handed_on(finding: Finding, run: str) -> Finding:
 def _stood(flow: Flow, findings: list[Finding], before: Parent) -> dict[str, list[str]]:
     """A finding is known to stand in the text that it was raised on, and in any where a seat ruled it unfixed."""
     ledger = flow.ledger
-    seen_standing = {finding["id"] for finding in findings if not finding["raised_in"]}
+    seen_standing = {finding["id"] for finding in findings if finding["since"] in (None, "unchanged")}
     for task in flow.tasks:
         rulings = [row for row in rows_of(task) if "fixed" in row.verdicts.values()]
         seen_standing.update(row.finding for row in rulings if row.disposition != "fixed")

@@ -41,7 +41,7 @@ class Reading(Inspection):
         plain: dict[str, Shape] = {}
         for name, shape in fields.items():
             given = self._given.get(name)
-            if given is None and name not in self._draft and not is_optional(shape) and not self._left_out(fields):
+            if given is None and name not in self._draft and not self._may_be_absent(shape, fields):
                 self.faults.append(f"{name} is missing")
             elif lists_findings(shape) and isinstance(given, (int, float)) and given:
                 self.faults.append(f"{name} must be a list of the findings themselves")
@@ -63,11 +63,13 @@ class Reading(Inspection):
         report.update({name: value for name, value in read.items() if name not in faulty})
         return {name: report[name] for name in fields if name in report}
 
-    def _left_out(self, fields: dict[str, Shape]) -> bool:
-        """Whether a list that is absent is plainly empty, and does not stand under another name."""
+    def _may_be_absent(self, shape: Shape, fields: dict[str, Shape]) -> bool:
+        """Whether a field that is absent is plainly empty, and does not stand under another name."""
         strays = [value for name, value in self._given.items() if name not in (*fields, *_ANY_REPORT)]
-        is_a_report = any(name in self._given for name in fields)
-        return is_a_report and not any(isinstance(value, (list, dict)) and value for value in strays)
+        may_be_renamed = any(isinstance(value, (list, dict)) and value for value in strays)
+        if is_optional(shape):
+            return not (may_be_renamed and lists_findings(shape))
+        return any(name in self._given for name in fields) and not may_be_renamed
 
     def _rows(self, name: str, shape: Shape) -> list[Json]:
         faults = len(self.faults)
@@ -86,9 +88,10 @@ class Reading(Inspection):
         if len(items(given)) > limits.FINDINGS:
             self.faults.append(f"{name} must be a list of at most {limits.FINDINGS:,} entries")
             given = items(given)[: limits.FINDINGS]
-        own = [self._finding(shape["of"], item, f"{name}[{index}]") for index, item in enumerate(items(given)) if item]
-        self.own_findings[name] = own
         findings = list(items(self._draft.get(name)))
+        given = [_filled_out(item, findings, shape["of"]) for item in items(given)]
+        own = [self._finding(shape["of"], item, f"{name}[{index}]") for index, item in enumerate(given) if item]
+        self.own_findings[name] = own
         unmatched = list(range(len(findings)))
         for finding in own:
             place = _earlier_self(finding, findings, unmatched)
@@ -140,6 +143,21 @@ def _stand_ins(shape: Shape, item: Any) -> Json:
     if "severity" in shape["fields"]:
         stand_ins["severity"] = _UNRATED
     return stand_ins
+
+
+def _filled_out(item: Any, earlier: list[Json], shape: Shape) -> Any:
+    """A repair may hold only a finding's title and what was faulty. Leaving out an optional quote or patch drops it."""
+    if not earlier or not isinstance(field(item, "title"), str):
+        return item
+    place = _earlier_self({"title": item["title"]}, earlier, list(range(len(earlier))))
+    if place is None:
+        return item
+    kept = {}
+    for name, inner in shape["fields"].items():
+        is_dropped = is_optional(inner) and inner["type"] in ("evidence", "patch", "patches")
+        if name in earlier[place] and not is_dropped:
+            kept[name] = earlier[place][name]
+    return {**kept, **item}
 
 
 def _earlier_self(finding: Json, earlier: list[Json], unmatched: list[int]) -> int | None:

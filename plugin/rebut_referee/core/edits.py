@@ -15,7 +15,7 @@ from rebut_referee.core.protocol import EditRule
 from rebut_referee.core.records import Edit
 from rebut_referee.core.templates import fill
 from rebut_referee.core.verdict import verdict_of
-from rebut_referee.core.write_ups import as_markdown
+from rebut_referee.core.write_ups import FINDINGS, as_markdown
 from rebut_referee.formats import kinds
 from rebut_referee.markdown import escape, front_matter, patches, rewriting, sections, tasks
 
@@ -35,7 +35,8 @@ def plan_changes(flow: Flow) -> Plan:
     for rule in rules:
         if rule["kind"] == "patch" and holds(rule.get("when"), scope):
             planner.patch(rule, scope)
-    scope = {**verdict_of(flow, planner.landing(), complete=True).scope, "unwritten": planner.notes}
+    verdict = verdict_of(flow, planner.landing(), complete=True)
+    scope = {**verdict.scope, "unwritten": planner.notes, FINDINGS: {each["id"]: each for each in verdict.findings}}
     for rule in rules:
         if rule["kind"] != "patch" and holds(rule.get("when"), scope):
             planner.follow(rule, scope)
@@ -67,10 +68,15 @@ class _Planner:
         ]
         # A finding's `verified` speaks of its own quote, and a row's of the patch in it.
         offered = [each for each in listed if "patch_holds" in each or each.get("verified", True)]
+        for each in (each for each in listed if each not in offered):
+            self._misfits[str(each["id"])] = "its old text does not stand once in the target"
         for path, edit in self.edits.items():
             if wanted := [each for each in offered if each["patch"]["path"] == path]:
                 self._patch_file(edit, wanted)
                 edit["held"] |= "hold" in rule and bool(evaluate(rule["hold"], scope))
+        # An item may offer several patches, and counts as patched only if all of them land.
+        for edit in self.edits.values():
+            edit["patches"] = {name: place for name, place in edit["patches"].items() if name not in self._misfits}
 
     def follow(self, rule: EditRule, scope: Scope) -> None:
         if rule["kind"] == "create":
@@ -95,7 +101,6 @@ class _Planner:
             edit["before"] = self._opening["original"] or edit["before"]
 
     def _patch_file(self, edit: Edit, wanted: list[Json]) -> None:
-        """An item may offer several patches, and counts as patched only if all of them land."""
         ids = {str(index): str(each["id"]) for index, each in enumerate(wanted)}
         texts = [patches.Patch(key, each["patch"]["old"], each["patch"]["new"]) for key, each in zip(ids, wanted)]
         review_titles = self._protocol["arguments"].get("earlier_reviews", [])
@@ -104,8 +109,7 @@ class _Planner:
             self._misfits[ids[key]] = why
             self.notes.append(f"The patch for {ids[key]} was not applied: {why}.")
         for key, line in landed.items():
-            if ids[key] not in self._misfits:
-                edit["patches"][ids[key]] = f"{edit['path']}:{line}"
+            edit["patches"][ids[key]] = f"{edit['path']}:{line}"
 
     def _with_section(self, document: Edit, rule: EditRule, scope: Scope) -> str:
         text = document["after"]

@@ -10,10 +10,9 @@ from rebut_referee.core.levels import LEVELS, is_graver, level_of
 from rebut_referee.core.memory import is_raised_again, is_retitled
 from rebut_referee.core.operations import items
 from rebut_referee.core.records import Claim, Finding, Level, Patch, Ruling
-from rebut_referee.core.rulings import CORRECTABLE, Row, rows_of, ruling_of
+from rebut_referee.core.rulings import CORRECTABLE, SETTLED, Row, is_proof, rows_of, ruling_of
 from rebut_referee.core.tasks import Task
 
-SETTLED = ("withdrawn", "defended", "rejected", "refuted", "patched", "fixed", "dismissed")
 MERGED = "merged"
 _VERDICT: Final = ("disposition", "open", "blocking", "merged_into", "history", "patched_at", "dismissed")
 _NOT_DETAILS = ("id", "evidence", "verified", *CORRECTABLE)
@@ -27,6 +26,8 @@ class Docket:
         self._findings = {finding["id"]: _copy(finding) for finding in inherited}
         self._has_inherited = bool(inherited)
         self._ranking: list[str] = []
+        self._written_over: set[str] = set()
+        """The findings that were raised before a seat wrote."""
         self.notes: list[str] = []
 
     def __contains__(self, finding_id: str) -> bool:
@@ -53,6 +54,8 @@ class Docket:
 
     def hear(self, task: Task) -> None:
         """Every step adds to a finding's history. Only one that examines it can change it."""
+        if "writes" in task.step:
+            self._written_over.update(self._findings)
         examined = {finding["id"] for finding in task.scope["examined"]} if "examines" in task.step else set()
         for row in rows_of(task):
             if row.finding not in self._findings:
@@ -109,12 +112,14 @@ class Docket:
 
     def _decide(self, finding: Finding, row: Row, ruling: Ruling) -> None:
         wanted = row.disposition
-        if wanted in SETTLED and _may_settle(finding, wanted, ruling):
+        has_changed = finding["since"] in ("changed", "gone") or finding["id"] in self._written_over
+        is_as_it_was = wanted == "fixed" and not has_changed
+        if wanted in SETTLED and not is_as_it_was and _may_settle(finding, wanted, ruling):
             finding["disposition"], ruling["decided"] = wanted, True
             return
         if wanted in SETTLED:
-            is_as_it_was = wanted == "fixed" and finding["since"] == "unchanged"
-            why = "nothing has changed" if is_as_it_was else f"{ruling['seat']} gave no checked quote"
+            lack = "quoted only lines that were removed" if is_proof(ruling["evidence"]) else "gave no checked quote"
+            why = "nothing has changed" if is_as_it_was else f"{ruling['seat']} {lack}"
             self.notes.append(f"{finding['id']} is not {wanted}: {why}.")
             wanted = next((name for name in row.verdicts.values() if name not in (*SETTLED, MERGED)), None)
         twin = row.values.get("into")
@@ -152,8 +157,7 @@ def settled_counts(findings: list[Finding]) -> str:
 
 def as_value(finding: Finding) -> Json:
     """As a spec's expressions read it."""
-    quote = finding["evidence"][0]["quote"] if finding["evidence"] else ""
-    derived = {"quote": quote, "serious": is_serious(finding), "reason": None, "decided_by": None}
+    derived = {"quote": _first_quote(finding), "serious": is_serious(finding), "reason": None, "decided_by": None}
     derived["carried"] = finding["raised_in"] is not None
     for ruling in (each for each in finding["history"] if each["decided"]):
         derived.update(reason=ruling["text"], decided_by=ruling["seat"])
@@ -210,14 +214,19 @@ def _is_repeated_by(earlier: Finding, later: Finding) -> bool:
     if earlier["raised_in"]:
         return earlier["disposition"] not in SETTLED and is_retitled(earlier, later)
     same = all((earlier["step"] == later["step"], earlier["seat"] == later["seat"], earlier["title"] == later["title"]))
-    return same and earlier["round"] < later["round"]
+    is_the_same_point = earlier["failure"] == later["failure"] or _first_quote(earlier) == _first_quote(later)
+    return same and is_the_same_point and earlier["round"] < later["round"]
+
+
+def _first_quote(finding: Finding) -> str:
+    return finding["evidence"][0]["quote"] if finding["evidence"] else ""
 
 
 def _may_settle(finding: Finding, disposition: str, ruling: Ruling) -> bool:
     if disposition in ("patched", "dismissed"):
         return False  # The first is for the referee to say, and the second for the user.
     if disposition == "fixed":
-        return ruling["ground"] in ("quote", "deletion") and finding["since"] != "unchanged"
+        return ruling["ground"] in ("quote", "deletion")
     if disposition == "refuted":
         return ruling["ground"] == "quote"
     # A seat that yields to a defence has that defence's ground.

@@ -35,7 +35,7 @@ def weigh_reply(task: Task, reply: str, sources: Sources, levels: dict[str, Leve
     if why := _why_blocked(given):
         return {"event": "missed", "task": task.key, "why": f"it reported being blocked: {why}", "draft": findings}
 
-    draft, faults = report, reading.faults
+    draft, faults = task.progress.draft if unreadable else report, reading.faults
     if not faults and (broken := _broken_rules(task, report)) and _broken_rules(task, report | reading.own_findings):
         draft, faults = findings, [*broken, _WHOLE]
     complaints = [one_line(each, 500) for each in dict.fromkeys(unreadable or faults + reading.doubts)]
@@ -63,8 +63,8 @@ def _why_blocked(given: Json) -> str:
     why = given.get("blocked")
     if why is True:
         return "it gave no reason"
-    if isinstance(why, str) and why.strip(" .").casefold() not in _NOT_BLOCKED:
-        return one_line(why, 300)
+    if why and spoken(why).strip(" .").casefold() not in _NOT_BLOCKED:
+        return one_line(spoken(why), 300)
     return ""
 
 

@@ -12,6 +12,7 @@ from rebut_referee.core.records import Evidence, Finding, Ground, Ruling
 from rebut_referee.core.tasks import Task
 from rebut_referee.core.templates import spoken
 
+SETTLED = ("withdrawn", "defended", "rejected", "refuted", "patched", "fixed", "dismissed")
 CORRECTABLE = ("title", "severity", "failure", "fix")
 
 
@@ -79,8 +80,14 @@ def is_proof(evidence: list[Evidence]) -> bool:
     return found and all(quote["check"] != "failed" for quote in evidence)
 
 
+def quotes_the_present(evidence: list[Evidence]) -> bool:
+    found = [quote for quote in evidence if quote["check"] == "verified" and not quote.get("hearsay")]
+    return any(quote.get("side") != "old" for quote in found)
+
+
 def _ground(row: Row, task: Task, finding: Finding, evidence: list[Evidence]) -> Ground | None:
-    if is_proof(evidence) and (row.disposition != "fixed" or any(map(_is_present, evidence))):
+    # Lines that a change removed can show that a fault is old, and not that it is absent.
+    if is_proof(evidence) and (row.disposition not in SETTLED or quotes_the_present(evidence)):
         return "quote"
     if finding["raised_in"]:
         # Its author sat in another run, whatever the seats are called here.
@@ -89,11 +96,7 @@ def _ground(row: Row, task: Task, finding: Finding, evidence: list[Evidence]) ->
     elif task.seat == finding["seat"]:
         return "author"
     # A judge needs no quote, but one who rests on words that cannot be found has shown no reason.
-    return "judge" if task.step["judge"] and not evidence else None
-
-
-def _is_present(quote: Evidence) -> bool:
-    return quote["check"] == "verified" and not quote.get("hearsay") and quote.get("side") != "old"
+    return "judge" if task.step["judge"] and (not evidence or is_proof(evidence)) else None
 
 
 def _has_rows(shape: Shape) -> bool:

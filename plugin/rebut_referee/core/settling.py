@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from rebut_referee.core.expressions import evaluate, scopes
-from rebut_referee.core.findings import SETTLED, as_value, with_fates
+from rebut_referee.core.findings import as_value, with_fates
 from rebut_referee.core.flow import Flow, told_dismissals
 from rebut_referee.core.ledger import Ledger
 from rebut_referee.core.memory import dismissal_of
 from rebut_referee.core.operations import field
 from rebut_referee.core.records import Finding
+from rebut_referee.core.rulings import SETTLED, quotes_the_present
 
 
 def final_findings(flow: Flow, patched: dict[str, str]) -> tuple[list[Finding], list[str]]:
@@ -65,16 +66,16 @@ def _dismiss(findings: list[Finding], ledger: Ledger) -> list[str]:
 
 
 def _own_dispositions(flow: Flow, findings: list[Finding], patched: dict[str, str]) -> dict[str, list[str]]:
-    """For each finding, all the dispositions whose conditions hold."""
+    """For each finding, all the dispositions whose conditions hold. An override's entry is the later, and leads."""
     entries = flow.ledger.protocol["findings"]
     if not entries:
         return {}
     known = {**flow.scope, "findings": [as_value(finding) for finding in findings], "patched": list(patched)}
-    wishes = {}
+    wishes: dict[str, list[str]] = {}
     for entry in entries:
         for scope in scopes(entry, known):
             names = [name for name, condition in entry["disposition"].items() if evaluate(condition, scope)]
-            wishes[field(scope[entry["each"]["name"]], "id")] = names
+            wishes.setdefault(field(scope[entry["each"]["name"]], "id"), [])[:0] = names
     return wishes
 
 
@@ -98,6 +99,13 @@ def _has_ground(finding: Finding, disposition: str) -> bool:
     history = finding["history"]
     if disposition == "dismissed" or not history:
         return False
-    # A checked quote stays true. An author or a judge counts only if theirs was the last word.
+    # A checked quote stays true, unless it was given to keep the finding open. Other grounds need the last word.
     last_step = history[-1]["step"]
-    return any(each["ground"] == "quote" or (each["ground"] and each["step"] == last_step) for each in history)
+    for ruling in history:
+        is_last = ruling["step"] == last_step
+        if ruling["ground"] == "quote":
+            if quotes_the_present(ruling["evidence"]) and (is_last or not ruling["decided"]):
+                return True
+        elif ruling["ground"] and is_last:
+            return True
+    return False

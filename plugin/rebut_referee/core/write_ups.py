@@ -12,6 +12,9 @@ from rebut_referee.core.records import Evidence, Finding, Patch, Section
 from rebut_referee.core.sections import fill_blocks
 from rebut_referee.markdown.escape import inline, show_controls
 
+FINDINGS = "$findings"
+"""In the scope, the findings by id. In those that a spec reads, its own fields may hide the referee's."""
+
 
 def as_markdown(blocks: list[Block], scope: Scope, level: int, misfits: Mapping[str, str]) -> str:
     """`misfits` says, by a finding's id, why its patch could not be applied."""
@@ -34,7 +37,7 @@ def _heading(title: str | None, level: int) -> str:
 def _findings_of(block: Block, scope: Scope) -> list[Finding]:
     if "writes_up" not in block or not holds(block.get("when"), scope):
         return []
-    return [inner[block["each"]["name"]] for inner in scopes(block, scope)]
+    return [scope[FINDINGS][inner[block["each"]["name"]]["id"]] for inner in scopes(block, scope)]
 
 
 def _content(section: Section) -> str:

@@ -38,7 +38,7 @@ edits:
     body:
       - 'Verdict: **{"Rework" if outcome == "rework" else "Patch first" if outcome == "patch-first" else "Proceed"}**'
       - heading: Surviving critiques
-        findings: f in findings if f.disposition in ["surviving", "stalemate", "open", "unverified"]
+        findings: f in findings if f.open and not f.merged_into and f.disposition not in ["pending", "future"]
         empty: None.
       - {heading: Conceded patches, findings: f in findings if f.disposition == "pending", empty: None.}
       - {heading: Future work, findings: f in findings if f.disposition == "future", empty: None.}

@@ -7,7 +7,7 @@ from rebut.compiler.kinds import SIGNATURES, TARGET, YIELDS
 from rebut.compiler.library import load_library
 from rebut.compiler.reader import RESERVED
 from rebut.sources.schema_check import SCHEMAS
-from rebut_referee.core.findings import SETTLED
+from rebut_referee.core.rulings import SETTLED
 from rebut_referee.project.config import DEFAULTS, all_lenses, load_config
 from tests.support.own_specs import asks, blocks, faults_in, spec, write
 from tests.support.shared import ROOT

@@ -159,3 +159,10 @@ def test_a_long_chain_of_borrowing_is_refused(here, roles_only):
     assert "this is borrowed through more than 10 protocols" in {
         message for _, message, _ in faults_in(here, roles_only)
     }
+
+
+@pytest.mark.parametrize("name", ["debate", "battle-test"])
+def test_an_old_override_of_a_model_has_todays_steps_even_if_the_seat_is_borrowed(here, name):
+    write(here, f"protocols/{name}.yaml", override(name, "seats: {adversary: {model: sonnet}}", version=1))
+    mine, shipped = (load_library(project).protocols[name].compiled for project in (here, None))
+    assert (mine["steps"], mine["seats"]["adversary"]["model"]) == (shipped["steps"], "sonnet")

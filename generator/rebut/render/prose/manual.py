@@ -10,9 +10,9 @@ from rebut.render.prose.markup import bullets, code, codes, fenced, labelled, pa
 from rebut.render.templating import render
 from rebut_referee import limits
 from rebut_referee.core.data import Json
-from rebut_referee.core.findings import SETTLED
 from rebut_referee.core.levels import KNOWN_WORDS
 from rebut_referee.core.protocol import Casting
+from rebut_referee.core.rulings import SETTLED
 from rebut_referee.markdown.escape import inline
 
 OPERATIONS = {
