@@ -395,3 +395,11 @@ AWKWARD = {
 @pytest.mark.parametrize("name", AWKWARD)
 def test_patches_land_in_awkward_documents_and_every_other_byte_stays(repo, name):
     check_only_the_patches_change(repo, AWKWARD[name].encode())
+
+
+def test_a_finished_task_that_a_patch_unticks_is_named(project):
+    unticking = {"old": "- [x] 1.1 Write the map", "new": "- [ ] 1.1 Write the map"}
+    talk = play(
+        project, "debate", reply=for_each("responses", verdict="concede-patch", argument="No.", patch=unticking)
+    )
+    assert talk.result["notes"] == ["A patch changed, dropped or unticked a finished task: 1.1 Write the map #core"]

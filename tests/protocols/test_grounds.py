@@ -5,7 +5,7 @@ import pytest
 from tests.support.bare_specs import REVIEW, bare, conversation, played, ruling
 from tests.support.follow_ups import follow, ruled
 from tests.support.own_specs import installed, write
-from tests.support.protocols import INVENTED, dispositions, play, read, turns, verdict
+from tests.support.protocols import INVENTED, calls, dispositions, play, read, turns, verdict
 from tests.support.scripts import (
     ACCEPTED,
     CHANGE,
@@ -17,6 +17,7 @@ from tests.support.scripts import (
     opinion,
     quote,
     script_for,
+    synthesis,
 )
 
 BLOCKER = critique(severity="blocking")
@@ -154,3 +155,12 @@ def test_a_battle_test_writes_up_what_it_took_over_from_another_review(project):
     play(project, "second-opinion", f"/second-opinion {documents}", review=opinion(finding))
     play(project, "battle-test", attack={"critiques": []})
     assert "### F1 (blocking, standing): The map grows without bound" in read(project, f"{CHANGE}/battle-test.md")
+
+
+@pytest.mark.parametrize("word", ["N/A", "None.", "no", "false"])
+def test_an_optional_field_that_says_nothing_is_absent(project, word):
+    assert "boundary/boundary-verifier" in calls(
+        play(project, "devils-advocate", synthesis=synthesis(no_boundary=word))
+    )
+    talk = play(project, "auto-review", critique__advocate={"proposals": [{**PROPOSAL, "contradicts": word}]})
+    assert verdict(talk) == ("human-review", True)

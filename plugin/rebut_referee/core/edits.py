@@ -18,6 +18,7 @@ from rebut_referee.core.verdict import verdict_of
 from rebut_referee.core.write_ups import FINDINGS, as_markdown
 from rebut_referee.formats import kinds
 from rebut_referee.markdown import escape, front_matter, patches, rewriting, sections, tasks
+from rebut_referee.markdown.placing import Draft
 
 
 class Plan(NamedTuple):
@@ -104,7 +105,10 @@ class _Planner:
         ids = {str(index): str(each["id"]) for index, each in enumerate(wanted)}
         texts = [patches.Patch(key, each["patch"]["old"], each["patch"]["new"]) for key, each in zip(ids, wanted)]
         review_titles = self._protocol["arguments"].get("earlier_reviews", [])
-        edit["after"], landed, refused = patches.apply_patches(edit["path"], edit["after"], texts, review_titles)
+        before = edit["after"]
+        edit["after"], landed, refused = patches.apply_patches(edit["path"], before, texts, review_titles)
+        for task in tasks.no_longer_done(before, edit["after"]):
+            self.notes.append(f"A patch changed, dropped or unticked a finished task: {task}")
         for key, why in refused.items():
             self._misfits[ids[key]] = why
             self.notes.append(f"The patch for {ids[key]} was not applied: {why}.")
@@ -127,7 +131,7 @@ class _Planner:
 
     def _rewritten(self, text: str, rule: EditRule, scope: Scope) -> str:
         given = [each for each in items(evaluate(rule["rewrite"], scope)) if _has_text(each, "heading", "body")]
-        drafts = [rewriting.Draft(each["heading"], each["body"], each.get("line")) for each in given]
+        drafts = [Draft(each["heading"], each["body"], each.get("line")) for each in given]
         once = [*rule.get("exactly_one", []), *rule.get("at_most_one", [])]
         if "tasks" in rule:
             once.append(rule["tasks"])

@@ -20,6 +20,8 @@ from rebut_referee.markdown.patches import locate
 from rebut_referee.markdown.reviews import without_reviews
 
 EMPTY: tuple[Any, ...] = (None, "", [], {})
+_MAY_SAY_NOTHING = ("text", "fix", "patch", "evidence")
+_NOTHING = ("n/a", "none", "null", "nil", "false", "not applicable", "-")
 _PLAIN = {"text": values.text, "name": values.name, "path": values.path, "flag": values.flag}
 
 
@@ -106,7 +108,7 @@ class Inspection:
         return [found[name] for name in wanted if name in found]
 
     def _field(self, shape: Shape, value: Any, where: str, needed: bool) -> Any:
-        if value in EMPTY and not needed:
+        if not needed and (value in EMPTY or (shape["type"] in _MAY_SAY_NOTHING and _says_nothing(value))):
             return None
         if value is None and shape["type"] in ("list", "patches") and not shape.get("min"):
             return []
@@ -183,3 +185,8 @@ class Inspection:
         trial = Inspection(self.scope, self.sources)
         patch = trial._patch(value, where)
         return f"Replace “{patch['old']}” with “{patch['new']}”" if trial.doubts else patch
+
+
+def _says_nothing(value: Any) -> bool:
+    """Models fill in a field that they could leave out. "No." is a sentence, and may be the answer."""
+    return isinstance(value, str) and (value.strip(" .").casefold() in _NOTHING or value.strip().casefold() == "no")

@@ -41,7 +41,10 @@ def block_mark(text: str, block: Block) -> Mark | None:
 
 def span_mark(text: str, span: Span, offset: int = 0) -> Mark:
     source = text[span.start : span.end]
-    return Mark("inline comment" if span.kind == "comment" else source, source, offset + span.start, offset + span.end)
+    kind = "inline comment" if span.kind == "comment" else source
+    if span.kind == "image" and "](" in source:
+        kind = "image " + source.partition("](")[2]
+    return Mark(kind, source, offset + span.start, offset + span.end)
 
 
 def _marks_in(text: str, block: Block) -> Iterator[Mark]:

@@ -20,7 +20,13 @@ _BEFORE = (
     r"^(?:(?:the|my|our|users?|key|main|major|core|important|design|architecture|architectural|technical"
     r"|implementation|final|agreed|locked|settled|confirmed) )+"
 )
-_AFTER = r" (?:made|taken|so far|log|list|(?:and|&) .*)$"
+_OF_DECISIONS = (
+    r"^(?!.*\b(?:open|pending|deferred|outstanding|remaining|future|proposed|rejected|upcoming|needed|required|no"
+    r"|un(?:resolved|decided|made|settled|ilateral))\b)(?:\w+ ){1,2}(?=decisions$)"
+)
+_AFTER = r" (?:(?:already )?(?:made|taken)|so far|log|list)$"
+_BY_THE_USER = r" (?:from|by|with) (?:the )?(?:user|owner|team|me)$"
+_AND_MORE = r" (?:and|&) .*$"
 _BOLD = r"(\*\*|__)([^*_]+)\1:?[ \t]*"
 
 
@@ -31,6 +37,36 @@ def is_called(title: str, name: str) -> bool:
         return True
     parts = re.split(r":|\s[-–—]+\s", re.sub(_ASIDE, "", title[:_LONGEST_TITLE]))
     return _gist(name) in filter(None, map(_gist, parts))
+
+
+def is_spelt_as(title: str, other: str) -> bool:
+    """Whether `other` is all of this title, but for its number, its emphasis, its asides and a word such as "Key"."""
+    without_asides = re.sub(_ASIDE, "", title[:_LONGEST_TITLE])
+    spellings = {_plain(title, _BEFORE, _AFTER), _plain(without_asides, _BEFORE, _AFTER)}
+    return _plain(other, _BEFORE, _AFTER) in spellings - {""}
+
+
+def stage_of(title: str) -> str:
+    """The "phase 2" that a title starts with, or ""."""
+    found = re.match(r"[\W_]*((?:phase|step|stage|part|milestone) (?:\d[\d.]*\w?|[ivx]+|[a-z]))\b", title.casefold())
+    return found[1] if found else ""
+
+
+def every_section(text: str) -> list[Section]:
+    """Under each heading, and each bold line that stands for one."""
+    return _outline(text)[0]
+
+
+def bold_lines(text: str) -> list[Heading]:
+    if "**" not in text and "__" not in text:
+        return []
+    found = []
+    for block in blocks(text):
+        line = block.lines[0]
+        bold = re.fullmatch(_BOLD, text[line.start : line.end])
+        if bold and block.kind == "paragraph" and not block.margin:
+            found.append(Heading(BOLD_LINE, bold[2], line.number, line.start, line.next_start))
+    return found
 
 
 def sections_called(text: str, name: str, *, entries: bool = True) -> list[Section]:
@@ -77,21 +113,17 @@ def _is_entry(title: str, name: str) -> bool:
 
 
 def _gist(title: str) -> str:
-    unnumbered = re.sub(_NUMBER, "", title.casefold())
+    return _plain(title, _STAGE, _BEFORE, _AND_MORE, _BY_THE_USER, _AFTER, _OF_DECISIONS)
+
+
+def _plain(title: str, *fillers: str) -> str:
+    unnumbered = re.sub(_NUMBER, "", title[:_LONGEST_TITLE].casefold())
     words = " ".join(re.findall(r"[^\W_]+|&", re.sub(r"['’]s\b", "", unnumbered)))
-    for filler in (_STAGE, _BEFORE, _AFTER):
+    for filler in fillers:
         words = re.sub(filler, "", words)
     return words.removesuffix("s")
 
 
 def _under_bold_lines(text: str, found: list[Heading]) -> list[Section]:
-    if "**" not in text and "__" not in text:
-        return []
-    bold_lines = []
-    for block in blocks(text):
-        line = block.lines[0]
-        bold = re.fullmatch(_BOLD, text[line.start : line.end])
-        if bold and block.kind == "paragraph" and not block.margin:
-            bold_lines.append(Heading(BOLD_LINE, bold[2], line.number, line.start, line.next_start))
-    in_order = sorted(found + bold_lines, key=lambda heading: heading.start)
+    in_order = sorted(found + bold_lines(text), key=lambda heading: heading.start)
     return [section for section in nested(text, in_order) if section.level == BOLD_LINE]

@@ -15,9 +15,11 @@ from rebut_referee.markdown.confine import confine
 from rebut_referee.markdown.front_matter import front_matter_end
 from rebut_referee.markdown.lines import BOM, Edit, Line, first_offset, line_ending, splice, whole_lines, with_ending
 from rebut_referee.markdown.reviews import earlier_reviews, without_reviews
+from rebut_referee.markdown.tasks import boxes
 from rebut_referee.markdown.wrapping import line_breaks, wrap_width
 
 _SURROGATE = r"[\ud800-\udfff]"
+_TOML_FRONT_MATTER = r"(?s)\ufeff?\+\+\+[ \t]*\r?\n(.*?\n)\+\+\+[ \t]*(?:\r?\n|\Z)"
 
 
 class Patch(NamedTuple):
@@ -121,6 +123,8 @@ class _Patching:
         first, last = map(self._moved, _surroundings(self.text, self.starts, start, end))
         offset = self._moved(start) - first
         safe = confine(self.result[first:last], offset, offset + end - start, new)
+        if safe is None and any(task.done for task in boxes(self.text[whole_lines(self.text, start, end)[0] : start])):
+            raise _MisfitError("it would leave a tick on other work than was done, or change the text around it")
         if safe is None:
             raise _MisfitError("it would change how the text around it reads, as an open fence or comment does")
         if earlier_reviews(safe, self.review_titles):
@@ -148,6 +152,9 @@ class _Patching:
 
 
 def _breakage(path: str, before: str, after: str) -> str:
+    if is_markdown(path) and (toml := re.match(_TOML_FRONT_MATTER, before)):
+        now = re.match(_TOML_FRONT_MATTER, after)
+        return breakage("front matter.toml", toml[1], now[1]) if now else "its front matter would no longer end"
     if is_markdown(path):
         path, before, after = "front matter.yaml", before[: front_matter_end(before)], after[: front_matter_end(after)]
     return breakage(path, before, after) if after != before else ""

@@ -15,7 +15,10 @@ _ANY_BOX = re.compile(r"(?:[\s\ufeff>*+0-9.)-]*[-*+.)][\s\ufeff]*|[\s>]*(?=\[[ x
 _ID = r"(\*\*|)([0-9]+(?:\.[0-9]+)+[a-z]?|[0-9]+(?=[.):]))[.):]?\1(?:\s+|$)"
 _TAG = r"`[^`]*`|(<!--(?:(?!<!--).)*?-->|(?<!\S)(?:[#@][^\W\d](?:[\w/:.-]*\w)?|\[[^\[\]]+\](?![(\[])))"
 
+_SIMILAR = 0.5
 _CLOSELY_SIMILAR = 0.75
+_ARTICLES = {"a", "an", "the"}
+_NEGATIONS = {"no", "not", "never", "dont", "without", "except"}
 # Comparing is quadratic, so only so many words of a task count, and so many tasks.
 _WORDS_COMPARED = 100
 _TASKS_COMPARED = 20
@@ -71,20 +74,29 @@ def carry_over(old_text: str, new_text: str, stretches: list[tuple[range, range]
         elif task.done:
             edits.append(set_box(task, "[ ]"))
     taken = set(earlier.values())
-    return splice(new_text, edits), [
-        f"{task.id} {task.text}".strip() for task in old if task.done and task not in taken
-    ]
+    return splice(new_text, edits), [_named(task) for task in old if task.done and task not in taken]
+
+
+def no_longer_done(old_text: str, new_text: str) -> list[str]:
+    """The finished tasks that do not stand as finished in the new text."""
+    if "[x]" not in old_text.lower():
+        return []
+    old = boxes(old_text)
+    still_done = {origin for task, origin in survivors(old, boxes(new_text)).items() if task.done}
+    return [_named(task) for task in old if task.done and task not in still_done]
 
 
 def without_new_ticks(text: str, old: str) -> str:
-    """Untick each task that was not done in `old`. One that is worded anew takes the place of one that is gone."""
+    """Untick each task that was not done in `old`. One that is worded much like a task that is gone takes its place."""
     before, after = boxes(old), boxes(text)
     earlier = survivors(before, after)
     taken = set(earlier.values())
-    gone = iter([task for task in before if task not in taken])
+    gone = [task for task in before if task not in taken]
     edits = []
     for task in after:
-        origin = earlier.get(task) or next(gone, None)
+        origin = earlier.get(task)
+        if not origin and gone and _compared(gone[0], task).ratio() >= _SIMILAR:
+            origin = gone.pop(0)
         if task.done and not (origin and origin.done):
             edits.append(set_box(task, old[origin.box_start : origin.box_end] if origin else "[ ]"))
     return splice(text, edits)
@@ -94,6 +106,9 @@ def without_repeats(text: str, elsewhere: str) -> str:
     """The text without the lines of the tasks that stand elsewhere too."""
     known = {_wording(task) for task in tasks(elsewhere)}
     repeated = {task.line for task in tasks(text) if _wording(task) in known}
+    # One that is part of another task, or has parts, is more than a repeat.
+    indented = {line.number for line in lines(text) if text.startswith((" ", "\t"), line.start)}
+    repeated -= indented | {number - 1 for number in indented}
     return splice(text, [(line.start, line.next_start, "") for line in lines(text) if line.number in repeated])
 
 
@@ -147,6 +162,10 @@ def _words(task: Task) -> list[str]:
     return re.sub(r"\]\([^()]*\)|[*_`\[\]\\'\"‘’“”]", "", untagged).rstrip(" .;").casefold().split()
 
 
+def _named(task: Task) -> str:
+    return f"{task.id} {task.text}".strip()
+
+
 def _id(task: Task) -> str:
     return task.id
 
@@ -160,8 +179,23 @@ def _id_and_wording(task: Task) -> str:
 
 
 def _is_reworded(old: Task, new: Task) -> bool:
-    """Whole words are compared: "enable" and "disable" share most of their letters."""
+    """A finished task may gain or lose a word. With one swapped, as "production" for "staging", it is other work."""
     if not new.id and old.done != new.done:
         return False
-    before, after = (re.findall(r"\w+", " ".join(_words(task)))[:_WORDS_COMPARED] for task in (old, new))
-    return difflib.SequenceMatcher(None, before, after, autojunk=False).ratio() > _CLOSELY_SIMILAR
+    comparison = _compared(old, new)
+    if old.done:
+        before, after = _compared_words(old), _compared_words(new)
+        for change, first, last, new_first, new_last in comparison.get_opcodes():
+            words = {*before[first:last], *after[new_first:new_last]}
+            if (change == "replace" and words - _ARTICLES) or (change != "equal" and words & _NEGATIONS):
+                return False
+    return comparison.ratio() > _CLOSELY_SIMILAR
+
+
+def _compared(old: Task, new: Task) -> difflib.SequenceMatcher[str]:
+    return difflib.SequenceMatcher(None, _compared_words(old), _compared_words(new), autojunk=False)
+
+
+def _compared_words(task: Task) -> list[str]:
+    """Whole words are compared: "enable" and "disable" share most of their letters."""
+    return re.findall(r"\w+", " ".join(_words(task)))[:_WORDS_COMPARED]

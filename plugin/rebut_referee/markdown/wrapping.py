@@ -70,6 +70,8 @@ def _reflow(text: str, block: Block, width: int, is_new: Callable[[Line], bool],
             spilled_to = None
             continue
         start, previous_end = words[0]
+        # A line may be indented further than its block needs, as under "!!! note".
+        margin = max(block.margin, source[: len(source) - len(source.lstrip(" \t>"))], key=len)
         if spilled_to and column + 1 + previous_end - start <= width:
             yield spilled_to, start, " "
             column += 1 + previous_end - start
@@ -78,8 +80,8 @@ def _reflow(text: str, block: Block, width: int, is_new: Callable[[Line], bool],
         for start, end in words[1:]:
             column += end - previous_end
             if column > width:
-                yield previous_end, start, ending + block.margin
-                column, spilled_to = len(block.margin) + end - start, line.end
+                yield previous_end, start, ending + margin
+                column, spilled_to = len(margin) + end - start, line.end
             previous_end = end
         spilled_to = line.end if spilled_to and not source.endswith((" ", "\\")) else None
 

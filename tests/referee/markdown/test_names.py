@@ -8,6 +8,7 @@ AS_PEOPLE_WRITE_IT = [
     *["## Decisions:", "## 3) _Key Decisions:_", "## 🔒 Decisions", "## :lock: Decisions", "## Decisions (locked)"],
     *["## Decisions {#d}", "## Decisions — do not change", "## Phase 2: Decisions", "## The user's decisions"],
     *["## Decision log", "## Decisions made", "## Decisions & constraints", "**Decisions**", "**Decisions:**"],
+    *["## Resolved decisions", "## Product decisions", "## Decisions already made", "## Decisions from the user"],
 ]
 
 
@@ -17,7 +18,11 @@ def test_a_heading_is_known_as_people_write_it(heading):
 
 
 @pytest.mark.parametrize(
-    "heading", ["## Decisions taken unilaterally", "## Open decisions", "## Decision tree", "> ## Decisions", "## 1."]
+    "heading",
+    [
+        *["## Decisions taken unilaterally", "## Open decisions", "## Deferred design decisions"],
+        *["## Decision tree", "> ## Decisions", "## 1."],
+    ],
 )
 def test_a_heading_that_says_something_else_is_another_section(heading):
     assert sections_called(f"{heading}\n\nText.\n", "Decisions") == []

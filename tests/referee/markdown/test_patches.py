@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -53,7 +55,7 @@ def test_a_patch_lands_only_on_unique_untouched_text():
     [
         ("## Old\n", "Old", "New", "## New\n"),
         ("## Old\n", "## Old", "## New\n\n## More", "## New\n\n## More\n"),
-        ("- [x] old\n", "old", "new\n- [ ] more", "- [x] new\n- [ ] more\n"),
+        ("- [x] Keep old\n", "old", "new\n- [ ] more", "- [x] Keep new\n- [ ] more\n"),
         ("- [x] old\n", "old", "old\n- [x] more", "- [x] old\n- [ ] more\n"),
         ("a\r\n\r\n# B", "a", "a\n\n```py\n# c <d>\n```", "a\r\n\r\n```py\r\n# c <d>\r\n```\r\n\r\n# B"),
         ("old\n", "old", "### A <b>\n\n- [ ] c ![d](e)", "### A \\<b>\n\n- [ ] c !\\[d](e)\n"),
@@ -133,3 +135,17 @@ def test_a_patch_keeps_other_bytes_and_adds_no_html_or_tick(text, start, length,
     assert result.endswith(text[end:])
     assert not {"image", "html_block"} & set(token_types(result) - token_types(text))
     assert sum(task.done for task in tasks(result)) <= sum(task.done for task in tasks(text))
+
+
+def test_a_tick_never_passes_to_other_work():
+    text = "- [x] Back up staging\n"
+    assert patched(text, text, "- [x] Drop the table\n").text == "- [ ] Drop the table\n"
+    why = "it would leave a tick on other work than was done, or change the text around it"
+    assert patched(text, "Back up staging", "Drop the table") == (text, {}, {"C1": why})
+
+
+@pytest.mark.skipif(sys.version_info < (3, 11), reason="older Pythons cannot read TOML")
+def test_front_matter_in_toml_stays_valid():
+    text = '+++\ntitle = "Old"\n+++\n\nText.\n'
+    assert patched(text, '"Old"', '"New"').text == text.replace("Old", "New")
+    assert patched(text, '"Old"', '"New').refused["C1"].startswith("it would no longer be valid TOML")

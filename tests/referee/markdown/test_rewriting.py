@@ -1,6 +1,7 @@
 import pytest
 
-from rebut_referee.markdown.rewriting import Draft, rewrite
+from rebut_referee.markdown.placing import Draft
+from rebut_referee.markdown.rewriting import rewrite
 
 PHASES = "# Phase 1\n\n## Tasks\n\n- [x] Back up\n- [x] Test\n\n# Phase 2\n\n## Tasks\n\n- [ ] Migrate\n- [ ] Test\n"
 NESTED = "## Design\n\nOld.\n\n### A\n\nOne lock.\n\n### Key decisions\n\nOurs.\n\n### B\n\nTwo.\n\n## End\n"
@@ -46,8 +47,8 @@ def test_subsections_that_the_new_text_leaves_out_stay():
 
 def test_subsections_can_change_places_and_a_renamed_one_is_not_doubled():
     text = "## Steps\n\n### Drop\n\nDrop the old table now.\n\n### Copy\n\nCopy it.\n"
-    result = rewritten(text, ("Steps", "### Copy\n\nCopy it.\n\n### Remove\n\nDrop the old table last."))
-    assert result.text == "## Steps\n\n### Copy\n\nCopy it.\n\n### Drop\n\nDrop the old table last.\n"
+    result = rewritten(text, ("Steps", "### Copy\n\nCopy it.\n\n### Remove\n\nDrop the old table now. Last."))
+    assert result.text == "## Steps\n\n### Copy\n\nCopy it.\n\n### Drop\n\nDrop the old table now. Last.\n"
 
 
 def test_tasks_that_stay_in_a_subsection_are_not_repeated_above_it():
@@ -89,3 +90,86 @@ def test_a_numbered_decision_is_kept_and_a_numbered_task_is_no_second_list():
     text = "## Decision 1: REST\n\nOurs.\n\n## Task 1\n\nA.\n"
     result = rewritten(text, ("Decision 1: REST", "Theirs."), ("Task 2", "B."))
     assert (result.text, len(result.notes)) == (f"{text}\n## Task 2\n\nB.\n", 1)
+
+
+def doc(*paragraphs):
+    return "\n\n".join(paragraphs) + "\n"
+
+
+FIRST, SECOND = ("### Phase 1", "#### Work", "- [x] Back up"), ("### Phase 2", "#### Work", "- [ ] Move")
+STAGING = "### Staging", "Deploy to staging, and watch the error rate for an hour."
+PRODUCTION = "### Production", "Deploy to production, and watch the error rate for an hour."
+UNSEEN = "<!-- Ask first. -->", "[rfc]: rfc.md", "[^1]: In May,\n    twice."
+DETAILS = "<details>\n<summary>More</summary>", "![Map](map.png)", "</details>"
+BOLD = "**Phase 1**", "- [ ] Copy", "**Phase 2**", "- [ ] Move"
+KEPT = {
+    "a heading that two parents have": ((*FIRST, *SECOND), (*SECOND, "More."), (*FIRST, *SECOND, "More.")),
+    "a heading that a new parent has too": (FIRST, SECOND, (*FIRST, *SECOND)),
+    "a part whose parent goes unsaid": (FIRST, (*FIRST[1:], "More."), (*FIRST, "More.")),
+    "a new part under the first parent": (
+        (*FIRST, *SECOND),
+        ("### Phase 1", "#### Risks", "Some."),
+        (*FIRST, "#### Risks", "Some.", *SECOND),
+    ),
+    "a part that is worded like a new one": (STAGING, PRODUCTION, (*STAGING, *PRODUCTION)),
+    "a phase under another title": (FIRST, ("### Phase 1: Prepare", *FIRST[1:], "More."), (*FIRST, "More.")),
+    "comments and definitions": (("Old.", *UNSEEN), ("New.",), ("New.", *UNSEEN)),
+    "but not a definition that is given anew": (("[rfc]: old.md",), ("[RFC]: new.md",), ("[RFC]: new.md",)),
+    "a part under a bold line": (BOLD, (*BOLD[2:], "More."), (*BOLD, "More.")),
+    "tags and an image that are reworded": (
+        DETAILS,
+        *[[each.replace("More", "Most").replace("[Map]", "[Plan]") for each in DETAILS]] * 2,
+    ),
+    "a nested task that is worded like another": (
+        ("### Server", "- [ ] Add tests"),
+        ("- [ ] Client\n  - [ ] Add tests",),
+        ("- [ ] Client\n  - [ ] Add tests", "### Server", "- [ ] Add tests"),
+    ),
+}
+
+
+@pytest.mark.parametrize(("old", "new", "expected"), KEPT.values(), ids=KEPT)
+def test_what_a_rewrite_does_not_speak_of_stays(old, new, expected):
+    assert rewritten(doc("## Plan", *old, "## End"), ("Plan", doc(*new))) == (doc("## Plan", *expected, "## End"), [])
+
+
+def test_an_image_of_another_address_is_new():
+    assert "!\\[Map](other.png)" in rewritten(doc("## Plan", "![Map](map.png)"), ("Plan", "![Map](other.png)")).text
+
+
+def test_a_bold_line_that_goes_is_named():
+    notes = rewritten(doc("## Plan", "**Never on a Friday**", "Old."), ("Plan", "New.")).notes
+    assert notes == ["The rewrite dropped the bold line “Never on a Friday”."]
+
+
+@pytest.mark.parametrize(
+    ("heading", "new"),
+    [("Testing and rollout", "Testing"), ("Out of scope: alerts", "Alerts"), ("Rollout (test)", "Rollout (live)")],
+)
+def test_a_new_section_overwrites_none_for_sharing_a_word(heading, new):
+    text = doc(f"## {heading}", "Mine.")
+    assert rewritten(text, (new, "New.")) == (f"{text}\n## {new}\n\nNew.\n", [])
+    assert rewritten(text, (new.partition(" (")[0], "Mine.\nMore.")) == (f"{text}More.\n", [])
+
+
+@pytest.mark.parametrize(
+    ("drafts", "why"),
+    [
+        ([("Phase 2: Tasks", "- [ ] Move")], "it would add a second “Tasks”"),
+        ([("Phase 1: Move", "- [ ] Move")], "“Phase 1: Copy” has that number, and none of its text"),
+        ([("Tasks", "- [x] Back up"), ("Tasks", "- [ ] Move")], "other new text is for the same section"),
+    ],
+)
+def test_text_that_would_displace_other_work_is_left_out_and_named(drafts, why):
+    text = doc("## Phase 1: Copy", "### Tasks", "- [x] Back up")
+    assert rewritten(text, *drafts) == (text, [f"The new text for “{drafts[-1][0]}” was left out: {why}."])
+
+
+def test_a_phase_under_another_title_is_not_doubled():
+    text = doc("## Phase 1: Copy", "- [x] Back up")
+    assert rewritten(text, ("Phase 1: Save", "- [ ] Back up\n- [ ] Check")) == (f"{text}- [ ] Check\n", [])
+
+
+def test_new_text_for_a_subsection_outranks_the_copy_in_its_parents():
+    result = rewritten(NESTED, ("Design", "New.\n\n### A\n\nOne lock."), ("A", "Stripes."))
+    assert result == (NESTED.replace("Old.", "New.").replace("One lock.", "Stripes."), [])

@@ -34,6 +34,12 @@ def test_ticking_matches_whole_ids():
         ("- [x] Back up prod", "- [ ] Back up [`prod`](db.md).", "- [x] Back up [`prod`](db.md)."),
         ("- [x] Add the cache layer", "- [x] Add the new cache layer", "- [x] Add the new cache layer"),
         ("- [x] Back up the live data", "- [ ] Back up the test data", "- [ ] Back up the test data"),
+        ("- [x] 2.1 Run it on the test data", "- [x] 2.1 Run it on the live data", "- [ ] 2.1 Run it on the live data"),
+        (
+            "- [x] 2.1 Do run it on the data",
+            "- [x] 2.1 Do not run it on the data",
+            "- [ ] 2.1 Do not run it on the data",
+        ),
         ("- [ ] a", "- [x] a\n> - [x] b", "- [ ] a\n> - [ ] b"),
         ("- [x] 1.2 test", "- [x] 1.1 test\n- [ ] 1.2 test", "- [ ] 1.1 test\n- [x] 1.2 test"),
         ("- [x] fix #12", "- [x] fix #13", "- [ ] fix #13"),

@@ -51,3 +51,7 @@ def test_what_is_not_prose_keeps_its_lines(form):
 def test_wrapping_does_not_change_what_is_rendered(text):
     before, after = (re.sub(r"\s", "", WITH_TABLES.render(each)) for each in (text, wrapped(text, 10)))
     assert after == before
+
+
+def test_a_line_keeps_an_indent_that_its_block_does_not_need():
+    assert wrapped("!!! note\n    One two three four.\n", 18) == "!!! note\n    One two three\n    four.\n"
