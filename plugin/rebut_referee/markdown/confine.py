@@ -38,11 +38,11 @@ def _spellings(text: str, start: int, end: int, new: str) -> Iterator[str]:
     new = show_controls(new, except_in=old)
     yield new
     joined = head + new + tail
-    for structure in (joined, without_new_html(joined, old, rewording=True)):
+    for structure in (joined, without_new_html(joined, old, rewording="all")):
         written = without_new_ticks(structure, old)
         if written.startswith(head) and written[len(head) :].endswith(tail):
             yield written[len(head) : len(written) - len(tail)]
-    yield without_new_html(new, "", rewording=False)
+    yield without_new_html(new, "", rewording="none")
 
 
 def _structure(text: str) -> list[Mark]:

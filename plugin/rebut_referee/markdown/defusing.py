@@ -6,7 +6,7 @@ import re
 
 from rebut_referee.markdown.blocks import blocks
 from rebut_referee.markdown.lines import splice
-from rebut_referee.markdown.marks import Allowance, block_mark, marks, span_mark
+from rebut_referee.markdown.marks import Allowance, Rewording, block_mark, marks, span_mark
 from rebut_referee.markdown.spans import spans
 
 _OPENER = r"(?m)^([ \t>*+0-9.)-]*)(#{1,6}(?=\s|$)|~~~+|```+(?=[^`\n]*$)|\[(?=[^\[\]\n]*\]:))"
@@ -14,7 +14,7 @@ _UNDERLINE = r"(?m)^([ \t>]*)(?==+[ \t]*$|-+[ \t]*$)"
 _TABLE_RULE = r"\n(?=[^\n]*-)[ \t>|:-]+(?:\n|$)"
 
 
-def without_new_html(text: str, old: str, rewording: bool) -> str:
+def without_new_html(text: str, old: str, rewording: Rewording) -> str:
     """Escape the HTML and images that `old` lacks. That can change how later lines read, so callers check it."""
     allowance = Allowance(marks(old), marks(text), rewording)
     edits = []

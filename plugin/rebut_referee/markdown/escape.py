@@ -51,25 +51,15 @@ def block(text: str, old: str = "") -> str:
     """
     old = with_ending(old, "\n")
     text = show_controls(with_ending(text, "\n"), except_in=old)
-    if _only_rewords(text, old):
-        return text
-    written = without_new_html(text, old, rewording=False)
-    if closer := missing_closer("\n" + written):
-        written = written.removesuffix("\n") + "\n" + closer
-    allowance = Allowance(marks(old), [], rewording=False)
-    is_safe = all(is_harmless(mark.kind) or allowance.take(mark) for mark in marks(written))
-    return written if is_safe else plain_lines(text)
-
-
-def _only_rewords(text: str, old: str) -> bool:
-    """Whether it has the old text's own tags and images, whatever the words between them. A comment hides its words."""
-    new = marks(text)
-    allowance = Allowance(marks(old), new, rewording=True)
-    for kind in ("comment", "inline comment"):
-        del allowance.reworded[kind]
-    is_reworded = any(allowance.reworded[mark.kind] for mark in new if not is_harmless(mark.kind))
-    is_own = all(is_harmless(mark.kind) or allowance.take(mark) for mark in new)
-    return is_reworded and is_own and not missing_closer("\n" + text)
+    for rewording in ("visible", "none"):
+        written = without_new_html(text, old, rewording)
+        if closer := missing_closer("\n" + written):
+            written = written.removesuffix("\n") + "\n" + closer
+        new = marks(written)
+        allowance = Allowance(marks(old), new, rewording)
+        if all(is_harmless(mark.kind) or allowance.take(mark) for mark in new):
+            return written
+    return plain_lines(text)
 
 
 def for_mdx(markdown: str) -> str:

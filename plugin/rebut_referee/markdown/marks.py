@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from rebut_referee.markdown.blocks import Block, blocks
 from rebut_referee.markdown.spans import Span, spans
 
 _RAW_TAG = r"<!--|</?[A-Za-z][^<>]*>?"
+Rewording = Literal["none", "visible", "all"]
+"""Which marks may change their words. A comment hides its own."""
 
 
 class Mark(NamedTuple):
@@ -34,6 +36,8 @@ def block_mark(text: str, block: Block) -> Mark | None:
         return None
     source = "\n".join(text[max(line.start, block.content) : line.end].strip() for line in block.lines)
     kind = "comment" if source.startswith("<!--") and block.kind == "html" else block.kind
+    if kind == "comment":
+        source = " ".join(source.split())
     if kind == "heading":
         kind = f"{'nested ' if block.margin else ''}heading {block.level}"
     return Mark(f"unclosed {kind}" if block.closer else kind, source, block.start, block.end)
@@ -67,10 +71,10 @@ def _marks_in(text: str, block: Block) -> Iterator[Mark]:
 class Allowance:
     """The marks of an old text. A new text may use each once: as it was or, if allowed, reworded."""
 
-    def __init__(self, old: list[Mark], new: list[Mark], rewording: bool) -> None:
+    def __init__(self, old: list[Mark], new: list[Mark], rewording: Rewording) -> None:
         self.exact = Counter((mark.kind, mark.source) for mark in old)
         gone = self.exact - Counter((mark.kind, mark.source) for mark in new)
-        self.reworded = Counter(kind for kind, _ in gone.elements() if rewording)
+        self.reworded = Counter(kind for kind, _ in gone.elements() if _may_reword(kind, rewording))
 
     def take(self, mark: Mark) -> bool:
         if self.exact[mark.kind, mark.source] > 0:
@@ -78,3 +82,7 @@ class Allowance:
             return True
         self.reworded[mark.kind] -= 1
         return self.reworded[mark.kind] >= 0
+
+
+def _may_reword(kind: str, rewording: Rewording) -> bool:
+    return rewording == "all" or (rewording == "visible" and kind not in ("comment", "inline comment"))

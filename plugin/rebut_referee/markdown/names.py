@@ -11,8 +11,10 @@ from rebut_referee.markdown.outline import Heading, Section, headings, nested, t
 
 BOLD_LINE = 7
 """The level of a bold line that stands for a heading."""
+STAGE = r"(?:phase|step|stage|part|milestone) (?:\d+(?:\.\d+)*[a-z]?|[ivx]+|[a-z])\b"
 
 _LONGEST_TITLE = 300
+_LIST_NUMBER = r"^\W*(?:\d+(?:\.\d+)+|(?:\d+|[ivx]+|[a-z])(?=[.)]))"
 _ASIDE = r"<!--.*?-->|<[^<>]*>|\{[^{}]*\}|(?<=\S)\s*\([^()]*\)|(?<=\w)\s+\[[^\[\]]*\](?!\()|^:\w+:"
 _NUMBER = r"^\W*(?:(?:[a-z]?\d+(?:\.\d+)*[a-z]?)\b|(?:[ivx]+|[a-z])(?=[.)]))"
 _STAGE = r"^(?:phase|step|stage|part|milestone|section) \w+ "
@@ -40,15 +42,14 @@ def is_called(title: str, name: str) -> bool:
 
 
 def is_spelt_as(title: str, other: str) -> bool:
-    """Whether `other` is all of this title, but for its number, its emphasis, its asides and a word such as "Key"."""
-    without_asides = re.sub(_ASIDE, "", title[:_LONGEST_TITLE])
-    spellings = {_plain(title, _BEFORE, _AFTER), _plain(without_asides, _BEFORE, _AFTER)}
-    return _plain(other, _BEFORE, _AFTER) in spellings - {""}
+    """Whether `other` is this title, less at most its number, its emphasis, its asides and a word such as "Key"."""
+    return _spelling(other) in _spellings(title)
 
 
+@functools.lru_cache(maxsize=50_000)
 def stage_of(title: str) -> str:
     """The "phase 2" that a title starts with, or ""."""
-    found = re.match(r"[\W_]*((?:phase|step|stage|part|milestone) (?:\d[\d.]*\w?|[ivx]+|[a-z]))\b", title.casefold())
+    found = re.match(rf"[\W_]*({STAGE})", title.casefold())
     return found[1] if found else ""
 
 
@@ -112,11 +113,23 @@ def _is_entry(title: str, name: str) -> bool:
     return bool(numbered and is_called(numbered[1], name))
 
 
+@functools.lru_cache(maxsize=50_000)
+def _spelling(title: str) -> str:
+    unnumbered = re.sub(_LIST_NUMBER, "", title[:_LONGEST_TITLE].casefold())
+    return " ".join(re.findall(r"[^\W_]+[+#]*", unnumbered)).removesuffix("s")
+
+
+@functools.lru_cache(maxsize=50_000)
+def _spellings(title: str) -> set[str]:
+    forms = title, re.sub(_ASIDE, "", title[:_LONGEST_TITLE])
+    return {spelling for form in forms for spelling in (_spelling(form), _without(form, _BEFORE, _AFTER))} - {""}
+
+
 def _gist(title: str) -> str:
-    return _plain(title, _STAGE, _BEFORE, _AND_MORE, _BY_THE_USER, _AFTER, _OF_DECISIONS)
+    return _without(title, _STAGE, _BEFORE, _AND_MORE, _BY_THE_USER, _AFTER, _OF_DECISIONS)
 
 
-def _plain(title: str, *fillers: str) -> str:
+def _without(title: str, *fillers: str) -> str:
     unnumbered = re.sub(_NUMBER, "", title[:_LONGEST_TITLE].casefold())
     words = " ".join(re.findall(r"[^\W_]+|&", re.sub(r"['’]s\b", "", unnumbered)))
     for filler in fillers:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -64,5 +65,6 @@ def _continues(body: str, section: Section, rivals: list[Section]) -> bool:
     return bool(wordings(body) & wordings(section.body) - elsewhere)
 
 
+@functools.lru_cache(maxsize=5_000)
 def wordings(body: str) -> set[str]:
     return {"".join(re.findall(r"[^\W\d_]{2,}", line.casefold())) for line in body.splitlines()} - {""}

@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rebut_referee.markdown import escape, tasks
-from rebut_referee.markdown.names import BOLD_LINE, bold_lines, every_section, is_called, sections_called
+from rebut_referee.markdown.names import BOLD_LINE, bold_lines, every_section, is_called, is_spelt_as, sections_called
 from rebut_referee.markdown.outline import Heading, Section, flat, headings, without_comments
+from rebut_referee.markdown.pairing import lineages, unnumbered
 from rebut_referee.markdown.placing import Draft, UnplacedError, place_of
 from rebut_referee.markdown.sections import add_section, top_level
 from rebut_referee.markdown.subsections import merged, new_part
@@ -80,7 +81,7 @@ def _with_draft(text: str, start: int, draft: Draft, width: int | None) -> str:
     section = next((each for each in every_section(text) if each.start == start), None)
     if section is None:
         level = top_level(text)
-        body = "".join(new_part(part) for part in _parts_of(_as_written(draft, "", width), draft, level, []))
+        body = "".join(new_part(part) for part in _parts_of(_as_written(draft, "", width), level, [], [draft.heading]))
         return add_section(text, level, escape.inline(without_comments(draft.heading)), body) if body.strip() else text
     body = _as_written(draft, section.body, width)
     old_bold, new_bold = (
@@ -93,9 +94,11 @@ def _with_draft(text: str, start: int, draft: Draft, width: int | None) -> str:
     inner = [heading for heading in headings(text) if section.start < heading.start < section.end]
     below = flat(text[: section.end], _in_order(inner + old_bold))
     end = below[0].start if below else section.end
+    # A seat that is asked for a section's body often starts with its heading, unless a subsection has that too.
+    echoes = [title for title in (section.title, draft.heading) if title not in [part.title for part in below[:1]]]
     old = [section._replace(body=text[section.body_start : end], end=end), *below]
     return text[: section.start] + merged(
-        text, old, _parts_of(body, draft, section.level, new_bold), text[section.end :]
+        text, old, _parts_of(body, section.level, new_bold, echoes), text[section.end :]
     )
 
 
@@ -107,12 +110,11 @@ def _in_order(found: list[Heading]) -> list[Heading]:
     return sorted(found, key=lambda heading: heading.start)
 
 
-def _parts_of(body: str, draft: Draft, level: int, bold: list[Heading]) -> list[Section]:
+def _parts_of(body: str, level: int, bold: list[Heading], echoes: list[str]) -> list[Section]:
     """The body's own text, then each of its headings with the text up to the next, all set below `level`."""
     below = flat(body, _in_order(headings(body) + bold))
     own = body[: below[0].start] if below else body
-    # A seat that is asked for a section's body often starts with its heading.
-    if below and not own.strip() and is_called(below[0].title, draft.heading):
+    if below and not own.strip() and any(is_spelt_as(title, below[0].title) for title in echoes):
         own = below.pop(0).body
     deeper = max(0, level + 1 - min((part.level for part in below), default=BOLD_LINE))
     return [Section("", own, 0, 0, 0, 0, 0), *(part._replace(level=part.level + deeper) for part in below)]
@@ -125,8 +127,12 @@ def _check(before: str, after: str, keep: Sequence[str], once: Sequence[str]) ->
     for name in once:
         if _count(after, name) > max(1, _count(before, name)):
             raise UnplacedError(f"it would add a second “{name}”")
-    if Counter(each[:2] for each in headings(before)) - Counter(each[:2] for each in headings(after)):
+    if _outline(before) - _outline(after):
         raise UnplacedError("it would hide a heading")
+
+
+def _outline(text: str) -> Counter[tuple[int, str]]:
+    return Counter((heading.level, unnumbered(heading.title)) for heading in headings(text))
 
 
 def _texts_called(text: str, name: str) -> list[str]:
@@ -148,12 +154,13 @@ def _carry_ticks(old: str, new: str) -> tuple[str, list[str]]:
     return tasks.carry_over(old, new, stretches)
 
 
-def _by_heading(text: str) -> dict[tuple[str, int], tuple[int, int]]:
-    """Where the text under each heading starts and ends. Headings of one title are numbered."""
+def _by_heading(text: str) -> dict[tuple[tuple[str, ...], int], tuple[int, int]]:
+    """Where the text under each heading starts and ends. Those of one title under the same headings are numbered."""
     parts = flat(text, headings(text))
-    seen: Counter[str] = Counter()
-    spans = {("", 0): (0, parts[0].start if parts else len(text))}
-    for part in parts:
-        seen[part.title] += 1
-        spans[part.title, seen[part.title]] = part.start, part.end
+    start = Section("", "", 0, 0, parts[0].start if parts else len(text), 0, 0)
+    seen: Counter[tuple[str, ...]] = Counter()
+    spans = {}
+    for part, lineage in zip([start, *parts], [(), *lineages([start, *parts])]):
+        seen[lineage] += 1
+        spans[lineage, seen[lineage]] = part.start, part.end
     return spans

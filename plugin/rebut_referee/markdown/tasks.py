@@ -18,7 +18,7 @@ _TAG = r"`[^`]*`|(<!--(?:(?!<!--).)*?-->|(?<!\S)(?:[#@][^\W\d](?:[\w/:.-]*\w)?|\
 _SIMILAR = 0.5
 _CLOSELY_SIMILAR = 0.75
 _ARTICLES = {"a", "an", "the"}
-_NEGATIONS = {"no", "not", "never", "dont", "without", "except"}
+_CHANGE_THE_WORK = {"no", "not", "never", "dont", "without", "except", "and", "also"}
 # Comparing is quadratic, so only so many words of a task count, and so many tasks.
 _WORDS_COMPARED = 100
 _TASKS_COMPARED = 20
@@ -102,9 +102,9 @@ def without_new_ticks(text: str, old: str) -> str:
     return splice(text, edits)
 
 
-def without_repeats(text: str, elsewhere: str) -> str:
-    """The text without the lines of the tasks that stand elsewhere too."""
-    known = {_wording(task) for task in tasks(elsewhere)}
+def without_repeats(text: str, elsewhere: str, old: str) -> str:
+    """The text without the lines of the tasks that stand elsewhere too, and did not stand here before."""
+    known = {_wording(task) for task in tasks(elsewhere)} - {_wording(task) for task in tasks(old)}
     repeated = {task.line for task in tasks(text) if _wording(task) in known}
     # One that is part of another task, or has parts, is more than a repeat.
     indented = {line.number for line in lines(text) if text.startswith((" ", "\t"), line.start)}
@@ -115,7 +115,7 @@ def without_repeats(text: str, elsewhere: str) -> str:
 def survivors(old: list[Task], new: list[Task]) -> dict[Task, Task]:
     """The old task that each new one continues, if any. None is continued twice."""
     found: dict[Task, Task] = {}
-    for key in (_id_and_wording, _wording, _id):
+    for key in (_as_it_stands, _id_and_wording, _wording, _id):
         taken = set(found.values())
         waiting: dict[str, list[Task]] = {}
         for task in old:
@@ -178,6 +178,11 @@ def _id_and_wording(task: Task) -> str:
     return f"{task.id} {_wording(task)}"
 
 
+def _as_it_stands(task: Task) -> str:
+    """Among namesakes, one that has the same box is the likeliest."""
+    return f"{task.done} {_id_and_wording(task)}"
+
+
 def _is_reworded(old: Task, new: Task) -> bool:
     """A finished task may gain or lose a word. With one swapped, as "production" for "staging", it is other work."""
     if not new.id and old.done != new.done:
@@ -187,7 +192,7 @@ def _is_reworded(old: Task, new: Task) -> bool:
         before, after = _compared_words(old), _compared_words(new)
         for change, first, last, new_first, new_last in comparison.get_opcodes():
             words = {*before[first:last], *after[new_first:new_last]}
-            if (change == "replace" and words - _ARTICLES) or (change != "equal" and words & _NEGATIONS):
+            if (change == "replace" and words - _ARTICLES) or (change != "equal" and words & _CHANGE_THE_WORK):
                 return False
     return comparison.ratio() > _CLOSELY_SIMILAR
 

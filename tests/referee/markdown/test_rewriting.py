@@ -1,7 +1,9 @@
 import pytest
 
+from rebut_referee.markdown.outline import sections
 from rebut_referee.markdown.placing import Draft
 from rebut_referee.markdown.rewriting import rewrite
+from tests.support.shared import shared_files
 
 PHASES = "# Phase 1\n\n## Tasks\n\n- [x] Back up\n- [x] Test\n\n# Phase 2\n\n## Tasks\n\n- [ ] Migrate\n- [ ] Test\n"
 NESTED = "## Design\n\nOld.\n\n### A\n\nOne lock.\n\n### Key decisions\n\nOurs.\n\n### B\n\nTwo.\n\n## End\n"
@@ -120,6 +122,64 @@ KEPT = {
         DETAILS,
         *[[each.replace("More", "Most").replace("[Map]", "[Plan]") for each in DETAILS]] * 2,
     ),
+    "a part of another version": (
+        ("### v1 API", "Old."),
+        ("### v2 API", "New."),
+        ("### v1 API", "Old.", "### v2 API", "New."),
+    ),
+    "a deeper namesake of a new part": (FIRST, (FIRST[0], "### Work", "New."), (*FIRST, "### Work", "New.")),
+    "the parents of parts that come in another order": (
+        ("### A", "#### One", "1", "### B", "#### Two", "2"),
+        ("#### Two", "4", "#### One", "3"),
+        ("### B", "#### Two", "4", "### A", "#### One", "3"),
+    ),
+    "the text under a heading that only leads to a part": (
+        ("Intro.", "### A", "Mine.", "#### B", "Old."),
+        ("### A", "#### B", "New."),
+        ("Intro.", "### A", "Mine.", "#### B", "New."),
+    ),
+    "a first part that is called like its section": (("### Key plan", "Old."), *[("### Key plan", "New.")] * 2),
+    "a short part whose text a new one starts with": (
+        ("### Security", "None."),
+        ("### Migration", "None. It is as it was."),
+        ("### Security", "None.", "### Migration", "None. It is as it was."),
+    ),
+    "a part under a longer title": (
+        ("### Setup", "- [x] Add a table\n- [ ] Add an index"),
+        ("### Setup and migration", "- [ ] Add a table\n- [ ] Migrate"),
+        ("### Setup", "- [x] Add a table\n- [ ] Migrate"),
+    ),
+    "a part that a new heading groups": (
+        STAGING,
+        ("### Rollout", f"#{STAGING[0]}", STAGING[1]),
+        ("### Rollout", *STAGING),
+    ),
+    "a phase that is renumbered": (
+        ("### Phase 1: Ship", "- [x] Deploy"),
+        *[("### Phase 1: Test", "- [ ] Try", "### Phase 2: Ship", "- [x] Deploy")] * 2,
+    ),
+    "the tick of a task that a new phase has too": (FIRST, *[("### Before", "#### Work", "- [ ] Back up", *FIRST)] * 2),
+    "or that a new task has": (
+        ("- [x] Live\n  - [x] Copy",),
+        *[("- [ ] Test\n  - [ ] Copy\n- [x] Live\n  - [x] Copy",)] * 2,
+    ),
+    "a task that stood twice": (
+        ("- [ ] Test", "### Later", "- [ ] Test"),
+        ("- [ ] Test\n- [ ] Lint",),
+        ("- [ ] Test\n- [ ] Lint", "### Later", "- [ ] Test"),
+    ),
+    "a footnote of two lines": (("Old.", "[^1]: In\nMay."), ("New.",), ("New.", "[^1]: In\nMay.")),
+    "comments on both sides": (
+        ("<!-- on -->", "Old.", "<!-- off -->"),
+        ("New.",),
+        ("<!-- on -->", "New.", "<!-- off -->"),
+    ),
+    "a comment that is rewrapped": (("<!-- a\nb -->", "Old."), *[("<!-- a b -->", "New.")] * 2),
+    "the user's tags, beside a stray one": (
+        DETAILS,
+        ("<details>\n<summary>Most</summary>", "A List<T>.", "</details>"),
+        ("<details>\n<summary>Most</summary>", "A List\\<T>.", "</details>"),
+    ),
     "a nested task that is worded like another": (
         ("### Server", "- [ ] Add tests"),
         ("- [ ] Client\n  - [ ] Add tests",),
@@ -131,6 +191,22 @@ KEPT = {
 @pytest.mark.parametrize(("old", "new", "expected"), KEPT.values(), ids=KEPT)
 def test_what_a_rewrite_does_not_speak_of_stays(old, new, expected):
     assert rewritten(doc("## Plan", *old, "## End"), ("Plan", doc(*new))) == (doc("## Plan", *expected, "## End"), [])
+
+
+@pytest.mark.parametrize(
+    ("heading", "new"),
+    [("User requirements", "Technical requirements"), ("Q1 goals", "Q2 goals"), ("C++ client", "C# client")],
+)
+def test_titles_that_differ_in_a_qualifier_are_two_sections(heading, new):
+    text = doc(f"## {heading}", "Mine.")
+    assert rewritten(text, (new, "New.")) == (f"{text}\n## {new}\n\nNew.\n", [])
+
+
+@pytest.mark.parametrize("sample", shared_files("samples/*/**/*.md"))
+def test_a_section_that_is_given_back_as_it_is_changes_nothing(sample):
+    text = sample.read_bytes().decode()
+    for section in sections(text)[:8]:
+        assert rewritten(text, (section.title, section.body, section.line)) == (text, [])
 
 
 def test_an_image_of_another_address_is_new():

@@ -40,6 +40,7 @@ def test_ticking_matches_whole_ids():
             "- [x] 2.1 Do not run it on the data",
             "- [ ] 2.1 Do not run it on the data",
         ),
+        ("- [x] 1.1 Add tests for the parser of files", *["- [ ] 1.1 Add tests for the parser of files and trees"] * 2),
         ("- [ ] a", "- [x] a\n> - [x] b", "- [ ] a\n> - [ ] b"),
         ("- [x] 1.2 test", "- [x] 1.1 test\n- [ ] 1.2 test", "- [ ] 1.1 test\n- [x] 1.2 test"),
         ("- [x] fix #12", "- [x] fix #13", "- [ ] fix #13"),
