@@ -20,6 +20,7 @@ from rebut_referee.core.templates import spoken
 from rebut_referee.text import one_line
 
 _UNRATED = "unrated"
+_CITING = ("evidence", "patch", "patches")
 _ANY_REPORT = ("confidence", "coverage_gaps", "blocked")
 
 
@@ -41,7 +42,7 @@ class Reading(Inspection):
         plain: dict[str, Shape] = {}
         for name, shape in fields.items():
             given = self._given.get(name)
-            if given is None and name not in self._draft and not self._may_be_absent(shape, fields):
+            if given is None and name not in self._draft and not self._may_be_absent(name, fields):
                 self.faults.append(f"{name} is missing")
             elif lists_findings(shape) and isinstance(given, (int, float)) and given:
                 self.faults.append(f"{name} must be a list of the findings themselves")
@@ -55,6 +56,7 @@ class Reading(Inspection):
                 report[name] = self._draft[name]
             else:
                 plain[name] = shape
+        self._refuse_stray_findings(fields)
         faults, doubts = len(self.faults), len(self.doubts)
         read = self.record({"type": "record", "fields": plain}, self._given, "")
         faulty = set(map(_field_named, self.faults[faults:]))
@@ -63,13 +65,22 @@ class Reading(Inspection):
         report.update({name: value for name, value in read.items() if name not in faulty})
         return {name: report[name] for name in fields if name in report}
 
-    def _may_be_absent(self, shape: Shape, fields: dict[str, Shape]) -> bool:
+    def _strays(self, fields: dict[str, Shape]) -> Json:
+        return {name: value for name, value in self._given.items() if value and name not in (*fields, *_ANY_REPORT)}
+
+    def _may_be_absent(self, name: str, fields: dict[str, Shape]) -> bool:
         """Whether a field that is absent is plainly empty, and does not stand under another name."""
-        strays = [value for name, value in self._given.items() if name not in (*fields, *_ANY_REPORT)]
-        may_be_renamed = any(isinstance(value, (list, dict)) and value for value in strays)
-        if is_optional(shape):
-            return not (may_be_renamed and lists_findings(shape))
-        return any(name in self._given for name in fields) and not may_be_renamed
+        strays = self._strays(fields).items()
+        may_be_renamed = any(isinstance(value, (list, dict)) or name in stray for stray, value in strays)
+        if is_optional(fields[name]):
+            return not (may_be_renamed and lists_findings(fields[name]))
+        return any(other in self._given for other in fields) and not may_be_renamed
+
+    def _refuse_stray_findings(self, fields: dict[str, Shape]) -> None:
+        lists = [name for name, shape in fields.items() if lists_findings(shape) and name in self._given]
+        for stray, value in self._strays(fields).items() if lists else []:
+            if any(field(item, "title") and field(item, "severity") for item in items(value)):
+                self.faults.append(f'{lists[0]} must also hold the findings that you put in "{one_line(stray, 60)}"')
 
     def _rows(self, name: str, shape: Shape) -> list[Json]:
         faults = len(self.faults)
@@ -89,7 +100,7 @@ class Reading(Inspection):
             self.faults.append(f"{name} must be a list of at most {limits.FINDINGS:,} entries")
             given = items(given)[: limits.FINDINGS]
         findings = list(items(self._draft.get(name)))
-        given = [_filled_out(item, findings, shape["of"]) for item in items(given)]
+        given = _filled_out(items(given), findings, shape["of"])
         own = [self._finding(shape["of"], item, f"{name}[{index}]") for index, item in enumerate(given) if item]
         self.own_findings[name] = own
         unmatched = list(range(len(findings)))
@@ -145,19 +156,23 @@ def _stand_ins(shape: Shape, item: Any) -> Json:
     return stand_ins
 
 
-def _filled_out(item: Any, earlier: list[Json], shape: Shape) -> Any:
+def _filled_out(given: list[Any], earlier: list[Json], shape: Shape) -> list[Any]:
     """A repair may hold only a finding's title and what was faulty. Leaving out an optional quote or patch drops it."""
-    if not earlier or not isinstance(field(item, "title"), str):
-        return item
-    place = _earlier_self({"title": item["title"]}, earlier, list(range(len(earlier))))
-    if place is None:
-        return item
-    kept = {}
-    for name, inner in shape["fields"].items():
-        is_dropped = is_optional(inner) and inner["type"] in ("evidence", "patch", "patches")
-        if name in earlier[place] and not is_dropped:
-            kept[name] = earlier[place][name]
-    return {**kept, **item}
+    kept = [name for name, inner in shape["fields"].items() if not (is_optional(inner) and inner["type"] in _CITING)]
+    filled, unmatched = list(given), list(range(len(earlier)))
+    # Those that give their failure choose first, since they can tell namesakes apart.
+    for index in sorted(range(len(given)), key=lambda index: not field(given[index], "failure")):
+        item = given[index]
+        words = {name: field(item, name) for name in ("title", "failure") if isinstance(field(item, name), str)}
+        place = _earlier_self(words, earlier, unmatched) if "title" in words else None
+        if place is not None:
+            unmatched.remove(place)
+            filled[index] = {**{name: earlier[place][name] for name in kept if name in earlier[place]}, **item}
+    return filled
+
+
+def _unlikeness(earlier: Json, repair: Json) -> tuple[bool, bool, bool]:
+    return earlier != repair, earlier.get("failure") != repair.get("failure"), earlier.get("verified", True)
 
 
 def _earlier_self(finding: Json, earlier: list[Json], unmatched: list[int]) -> int | None:
@@ -169,5 +184,5 @@ def _earlier_self(finding: Json, earlier: list[Json], unmatched: list[int]) -> i
             alike = [place for place in alike if earlier[place].get("severity") == finding.get("severity")]
         if alike:
             # Of several that are alike, the repair is of one that needed it.
-            return min(alike, key=lambda place: (earlier[place] != finding, earlier[place].get("verified", True)))
+            return min(alike, key=lambda place: _unlikeness(earlier[place], finding))
     return None

@@ -13,6 +13,7 @@ from rebut_referee.core.pages import Page, squeezed
 from rebut_referee.core.records import Evidence, Patch
 from rebut_referee.core.target import UNNAMED, Target
 from rebut_referee.errors import RefusalError
+from rebut_referee.formats.kinds import is_prose
 from rebut_referee.markdown.reviews import without_reviews
 
 Fit = Callable[["list[Patch]"], object]
@@ -67,7 +68,7 @@ class Sources:
     def check(self, path: str, line: int | None, quote: str) -> Evidence:
         """The evidence as it truly stands. Raises RefusalError with what its author must mend."""
         source = self._source(self.name(path))
-        if self.review_titles and source.text and source.path in self.target["paths"]:
+        if self.review_titles and source.text and source.path in self.target["paths"] and _is_prose(source):
             return self._find_outside_reviews(source, source.text, line, quote)
         try:
             return self._find(source, line, quote)
@@ -124,3 +125,8 @@ class Sources:
         if (text, as_read) not in self._pages:
             self._pages[text, as_read] = Page(text, as_read=as_read)
         return self._pages[text, as_read]
+
+
+def _is_prose(source: Source) -> bool:
+    """Code may hold a review's heading as mere data."""
+    return is_prose(source.path, source.text or "")

@@ -57,9 +57,8 @@ class Docket:
         if "writes" in task.step:
             self._written_over.update(self._findings)
         examined = {finding["id"] for finding in task.scope["examined"]} if "examines" in task.step else set()
-        for row in rows_of(task):
-            if row.finding not in self._findings:
-                continue
+        rows = [row for row in rows_of(task) if row.finding in self._findings]
+        for row in rows:
             finding = self._findings[row.finding]
             ruling = ruling_of(row, task, finding)
             finding["history"].append(ruling)
@@ -67,6 +66,8 @@ class Docket:
                 self._correct(finding, row, ruling)
                 self._decide(finding, row, ruling)
                 _take_patch(finding, row, ruling)
+        for row in (row for row in rows if row.finding in examined):
+            self._part_if_ruled_apart(row)
         if examined and (ranking := items(task.progress.value.get("ranking"))):
             self._ranking = ranking
 
@@ -128,6 +129,17 @@ class Docket:
             finding["merged_into"], ruling["decided"] = twin, True
         elif wanted and wanted != MERGED:
             finding["disposition"], ruling["decided"] = wanted, True
+
+    def _part_if_ruled_apart(self, row: Row) -> None:
+        """A seat that keeps a finding open has not settled it by naming a settled one as its twin."""
+        finding = self._findings[row.finding]
+        is_kept_open = row.verdicts and row.disposition not in (*SETTLED, MERGED)
+        if (
+            is_kept_open
+            and finding["merged_into"]
+            and self._findings[self._last_twin(row.finding)]["disposition"] in SETTLED
+        ):
+            finding["merged_into"], finding["disposition"] = None, row.disposition or finding["disposition"]
 
     def _last_twin(self, name: str) -> str:
         while twin := self._findings[name]["merged_into"]:

@@ -106,11 +106,12 @@ def is_about(dismissal: Dismissal, finding: Finding) -> bool:
 
 
 def dismissal_of(finding: Finding, twins: list[Finding], dismissals: list[Dismissal]) -> Dismissal | None:
-    """Dismissing a small point does not dismiss a graver one about the same words."""
+    """Dismissing a small point does not dismiss a graver one about the same words, nor a twin elsewhere."""
+    here = [twin for twin in twins if _is_at_its_place(twin, finding)]
     for dismissal in dismissals:
         if is_graver(finding["level"], dismissal["level"]):
             continue
-        if any(is_about(dismissal, each) for each in (finding, *twins)):
+        if any(is_about(dismissal, each) for each in (finding, *here)):
             return dismissal
     return None
 

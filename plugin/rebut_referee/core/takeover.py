@@ -33,18 +33,19 @@ def taken_over(left: Parent, earlier: Target | None, target: Target, read: ReadB
     return parent
 
 
-def reopened(parent: Parent, dismissals: list[Dismissal]) -> Parent:
-    """A finding is open again if its fix was taken out, or its dismissal taken back."""
+def reopened(parent: Parent, dismissals: list[Dismissal], target: Target, read: ReadBeside) -> Parent:
+    """A finding is open again if its fix or what refuted it was taken out, or its dismissal taken back."""
+    present = _Present(target, read)
     parent = {**parent, "findings": [each.copy() for each in parent["findings"]], "stood": dict(parent["stood"])}
     resting, parent["resting"] = parent["resting"], []
     for each in resting:
-        if not _is_back(each["finding"], [], dismissals):
+        if not _is_back(each["finding"], [], dismissals, present):
             parent["resting"].append(each)
         elif not any(is_raised_again(each["finding"], other) for other in parent["findings"]):
             add_finding(parent, each["finding"], each["stood"])
     for finding in parent["findings"]:
         twins = [each for each in parent["findings"] if each["merged_into"] == finding["id"]]
-        if not finding["merged_into"] and _is_back(finding, twins, dismissals):
+        if not finding["merged_into"] and _is_back(finding, twins, dismissals, present):
             finding["disposition"], finding["dismissed"], finding["patched_at"] = "open", None, None
     with_fates(parent["findings"])
     return parent
@@ -74,12 +75,14 @@ def add_finding(parent: Parent, finding: Finding, stood: list[str]) -> None:
     parent["stood"][name] = stood
 
 
-def _is_back(finding: Finding, twins: list[Finding], dismissals: list[Dismissal]) -> bool:
-    if finding["disposition"] in ("fixed", "patched"):
-        return finding["since"] == "unchanged"
-    if finding["disposition"] != "dismissed" or not has_a_place(finding):
+def _is_back(finding: Finding, twins: list[Finding], dismissals: list[Dismissal], present: _Present) -> bool:
+    if finding["open"] or finding["since"] == "gone":
         return False
-    return finding["since"] != "gone" and not dismissal_of(finding, twins, dismissals)
+    if finding["disposition"] == "dismissed":
+        return has_a_place(finding) and not dismissal_of(finding, twins, dismissals)
+    if finding["disposition"] in ("fixed", "patched") and finding["since"] == "unchanged":
+        return True
+    return present.lacks_what_settled(finding)
 
 
 class _Present:
@@ -96,6 +99,18 @@ class _Present:
         placed["evidence"] = [now or then for now, then in zip(found, finding["evidence"])]
         placed["since"] = self._since(finding["evidence"], found, stood)
         return placed
+
+    def lacks_what_settled(self, finding: Finding) -> bool:
+        """For one whose own words stand."""
+        if finding["disposition"] == "patched" and (patch := finding["patch"]):
+            page = self._page(self._text(patch["path"] or UNNAMED) or "", False)
+            return bool(page.places(patch["old"])) and not page.places(patch["new"])
+        deciding = [ruling for ruling in finding["history"] if ruling["decided"]]
+        if not deciding or deciding[-1]["ground"] not in ("quote", "deletion"):
+            return False
+        if deciding[-1]["ground"] == "deletion":
+            return True
+        return any(not self._found(quote) and not self._has_moved(quote) for quote in deciding[-1]["evidence"])
 
     def _since(self, quotes: list[Evidence], found: list[Evidence | None], stood: list[str]) -> Since:
         if self._marks.intersection(stood) and not any(map(self._has_changed_beside, quotes)):

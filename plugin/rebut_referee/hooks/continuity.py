@@ -18,7 +18,7 @@ from rebut_referee.hooks.transcripts import entries, tail
 from rebut_referee.hooks.turns import REOPENED
 from rebut_referee.journal import api as journal
 from rebut_referee.project.files import inside
-from rebut_referee.runs.advance import resume
+from rebut_referee.runs.advance import end, resume
 from rebut_referee.runs.run import Run
 from rebut_referee.store.log import read_ledger
 from rebut_referee.text import printable
@@ -68,8 +68,11 @@ def _orders(event: Event) -> Json:
         paused = run.ledger.paused or has_escaped(event, run)
         if run.running and event.text("source") == "resume":
             # A new process: what was at work has gone with the old one, and so have teammates.
-            resume(run, agents_live=not run.ledger.host["teams"], host={**run.ledger.host, "since": time.time()})
-            run.tell(REOPENED)
+            try:
+                resume(run, agents_live=not run.ledger.host["teams"], host={**run.ledger.host, "since": time.time()})
+                run.tell(REOPENED)
+            except RefusalError as refusal:
+                end(run, "incomplete", refusal.message, final=True)
         if paused:
             return event.tell(user=pause(run)) if run.running else {}
         return next_orders(event, run, again=True, preface=_BACK)

@@ -14,6 +14,7 @@ from rebut_referee.project.drift import changed_since
 from rebut_referee.runs import safekeeping, trials
 from rebut_referee.runs.editing import make_edits
 from rebut_referee.runs.heads import lay_out_copy, remove_copy
+from rebut_referee.runs.inheriting import refuse_if_overtaken
 from rebut_referee.runs.journalling import keep_journal
 from rebut_referee.runs.own_steps import carry_out
 from rebut_referee.runs.run import Run
@@ -67,6 +68,7 @@ def resume(run: Run, *, agents_live: bool, still_working: bool = False, host: Ho
     ledger, tasks = run.ledger, run.flow.tasks
     if ledger.is_final:
         raise RefusalError(f"run {ledger.opening['run']} is {ledger.status} and cannot go on", "start a new run")
+    refuse_if_overtaken(ledger)
     lay_out_copy(ledger.opening)
     if not still_working:
         safekeeping.after_seats_wrote(run, ending=True)

@@ -15,7 +15,7 @@ from rebut_referee.core.ledger import Ledger
 from rebut_referee.core.memory import same, trace_of
 from rebut_referee.core.protocol import Protocol, every_step
 from rebut_referee.core.rulings import raises_findings
-from rebut_referee.core.takeover import add_finding, only_the_open, reopened, taken_over
+from rebut_referee.core.takeover import ReadBeside, add_finding, only_the_open, reopened, taken_over
 from rebut_referee.core.target import Target
 from rebut_referee.errors import RefusalError
 from rebut_referee.runs.recall import text_beside
@@ -48,7 +48,14 @@ def take_over(opening: Opening, graft: Graft | None, posted: Callable[[Target], 
 
 def brought_up_to(project: str, left: Parent, earlier: Target | None, target: Target) -> Parent:
     """What has changed between two freezings of a target, for the findings and for the seats."""
-    return taken_over(left, earlier, target, functools.cache(functools.partial(text_beside, project, target)))
+    return taken_over(left, earlier, target, _reader(project, target))
+
+
+def refuse_if_overtaken(ledger: Ledger) -> None:
+    """The target's findings are with its latest run, which would never hear what this one went on to find."""
+    run = ledger.opening["run"]
+    if _holds_findings(ledger) and (later := last_run_on(ledger.opening["project"], ledger.target, since=run)):
+        raise RefusalError(f"run {later.opening['run']} has taken over from run {run}", "start a new run")
 
 
 def last_run_on(project: str, target: Target, *, since: str = "") -> Ledger | None:
@@ -58,10 +65,18 @@ def last_run_on(project: str, target: Target, *, since: str = "") -> Ledger | No
             break
         with contextlib.suppress(RefusalError, OSError, *DAMAGE):
             ledger = read_ledger(folder)
-            if (ledger.is_follow_up or _is_a_review(ledger.protocol)) and _is_same(ledger.target, target):
+            if _holds_findings(ledger) and _is_same(ledger.target, target):
                 bequest_of(Flow(ledger))  # A log too damaged for this gives way to the one before it.
                 return ledger
     return None
+
+
+def _reader(project: str, target: Target) -> ReadBeside:
+    return functools.cache(functools.partial(text_beside, project, target))
+
+
+def _holds_findings(ledger: Ledger) -> bool:
+    return ledger.is_follow_up or _is_a_review(ledger.protocol)
 
 
 def _is_a_review(protocol: Protocol) -> bool:
@@ -86,8 +101,9 @@ def _extent(target: Target) -> dict[str, list[list[int]]]:
 
 
 def _brought_up_to(opening: Opening, left: Parent, earlier: Target | None) -> Parent:
-    parent = brought_up_to(opening["project"], left, earlier, opening["target"])
-    return reopened(parent, opening["memory"]["dismissals"])
+    target = opening["target"]
+    read = _reader(opening["project"], target)
+    return reopened(taken_over(left, earlier, target, read), opening["memory"]["dismissals"], target, read)
 
 
 def _adopt(opening: Opening, parent: Parent) -> Parent:

@@ -7,6 +7,7 @@ authority: read-only
 arguments:
   hint: ID WHY [--run RUN]
   target: [review]
+  earlier_reviews: [Adversarial Review]
   ids: one
   after_ids: why
   options:

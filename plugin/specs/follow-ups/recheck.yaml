@@ -8,6 +8,7 @@ deadline: 60m
 arguments:
   hint: "[--run RUN]"
   target: [review]
+  earlier_reviews: [Adversarial Review]
 
 seats:
   rechecker: {role: arbiter, fresh: true}
@@ -25,7 +26,7 @@ steps:
       - target
       - What changed since it was read: parent.changes
       - Files that nobody has read as they are: parent.unread
-      - Known findings: '[{"title": f.title, "at": pick(f.evidence, "path", "line")} for f in findings]'
+      - Known findings: '[{"title": f.title, "at": pick(f.evidence, "path", "line")} for f in findings if f.open]'
     returns:
       findings: {list: finding, ids: F, about: the gravest first}
 

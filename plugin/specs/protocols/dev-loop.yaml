@@ -108,8 +108,13 @@ steps:
         when: implement.status != "blocked" and not touched.harm
         after: [change]
 
+      - id: checked
+        snapshot: {}
+        when: check.passed
+
       - id: verify
         seat: verifier
+        after: [checked]
         when: check.passed
         goal: >-
           The check passed. Map each of your obligations to evidence in the changed project. Fail the change if
@@ -134,8 +139,13 @@ steps:
           - require: report.verdict == "pass" or report.fixes
             else: Say what needs fixing.
 
+  - id: meanwhile
+    snapshot: {since: checked}
+    when: verify
+
   - id: work
     let:
+      unchecked: outside(meanwhile.changed, target.task_files)
       touched: flatten([r.touched.changed for r in attempts.rounds])
       strays: outside(work.touched, scope.paths)
       ticked: any(path in target.task_files for path in work.touched)
@@ -146,7 +156,7 @@ steps:
         [t.id for t in target.tasks if not any(o.task == t.id or len(target.tasks) == 1 for o in work.shown)]
         if target.tasks else [] if work.shown else ["the task"]
       doubtful: >-
-        work.strays or work.ticked or work.unshown or implement.status == "partial"
+        work.strays or work.unchecked or work.ticked or work.unshown or implement.status == "partial"
         or not all(o.verified for o in verify.obligations)
 
 outcomes:
@@ -181,6 +191,8 @@ show:
     line: "Changed: {change.changed}."
   - when: work.strays
     line: "Changed outside the allowed paths: {work.strays}."
+  - when: work.unchecked
+    line: "Changed after the check had run: {work.unchecked}."
   - when: verify and verify.verdict != "fail" and work.unshown
     line: "No checked quote of the project shows this to be done: {work.unshown}."
   - when: not all(o.verified for o in verify.obligations)

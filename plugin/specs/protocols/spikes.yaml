@@ -122,7 +122,7 @@ steps:
         key: criterion
         of:
           result: {one_of: [PASS, FAIL, N/A], about: N/A if it could not be measured}
-          evidence: {type: evidence, about: "the output that decides it, from run.log"}
+          evidence: {type: evidence, about: "the output that decides it; only a quote of run.log shows a PASS"}
       surprises: {list: text}
       cleanup: {list: text, about: "what is left running, installed or lying around"}
 
@@ -132,11 +132,10 @@ steps:
 
   - id: results
     let:
-      write_ups: chosen.plans + [folder + "/README.md" for folder in chosen.folders]
       # A pass needs a checked quote of the spike's own output, which is more than the words of the spec.
       measured: >-
         [{"id": e.seat, "passes": [c.criterion for c in e.criteria if c.result == "PASS" and c.verified and any(
-           q.check == "verified" and not outside([q.path], ["sandbox/" + e.seat]) and q.path not in results.write_ups
+           q.check == "verified" and q.path == "sandbox/" + e.seat + "/run.log"
            and q.quote not in target.text and q.quote not in c.criterion for q in c.evidence)]}
          for e in experiment]
       spikes: >-
