@@ -183,6 +183,7 @@ def test_a_faulty_case_is_refused(tmp_path, fields, said):
         load_cases(tmp_path / "cases")
 
 
+@pytest.mark.external
 @pytest.mark.parametrize("claude", [False, pytest.param(True, marks=pytest.mark.host)])
 def test_reviewers_are_judged_blind_and_scored_alike(home, tmp_path, case, claude):
     with harness(home, tmp_path, claude=claude) as sh:
@@ -216,6 +217,7 @@ def test_reviewers_are_judged_blind_and_scored_alike(home, tmp_path, case, claud
     assert rows["once"]["briefs, kB"] == f"{briefed.stat().st_size / 1000:.0f}" != "0"
 
 
+@pytest.mark.external
 def test_a_stopped_review_is_counted_then_resumed_and_then_needs_judging_again(home, tmp_path, case):
     def result():
         return json.loads((tmp_path / "out/one/once@new/result.json").read_text())

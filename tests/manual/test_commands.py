@@ -52,7 +52,10 @@ def case(example):
         r"\| jq": pytest.mark.skipif(not shutil.which("jq"), reason=".ci/run installs jq"),
     }
     name = f"{example.page}: {example.commands[0].line}"
-    return pytest.param(example, text, id=name, marks=[mark for words, mark in marks.items() if re.search(words, text)])
+    fitting = [mark for words, mark in marks.items() if re.search(words, text)]
+    if example.page != "README" and not all(command.line.startswith("/") for command in example.commands):
+        fitting.append(pytest.mark.external)
+    return pytest.param(example, text, id=name, marks=fitting)
 
 
 def filled_in(line):

@@ -53,6 +53,7 @@ def started(project, home):
     return conversation
 
 
+@pytest.mark.external
 def test_a_target_at_the_limit_opens(project, typed):
     for number in range(1000):
         (project / f"{number}.py").write_text(f"line = {number:9}\r\n\n" * (limits.TARGET_BYTES // 24_000), newline="")
@@ -69,6 +70,7 @@ def test_a_gigabyte_is_refused_unread(project, typed):
     assert "is larger than 2,000,000 bytes" in typed("debate", PLAN_PATH)
 
 
+@pytest.mark.external
 @pytest.mark.parametrize("target", ["many", "--diff"])
 @pytest.mark.parametrize(("count", "size", "message"), [(30, 1_900_000, "8,000,000 bytes"), (3001, 2, "3,000 files")])
 def test_a_target_past_a_limit_is_refused(project, typed, target, count, size, message):

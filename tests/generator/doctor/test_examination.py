@@ -14,6 +14,7 @@ from tests.support.machines import AWKWARD, clean_copy, path_with, share_byte_co
 from tests.support.scripts import make_project
 from tests.support.vendors import configure
 
+pytestmark = pytest.mark.external
 PYTHON = Path(sys.executable)
 
 
@@ -60,6 +61,7 @@ def complaints():
     return result.exit_code, [" ".join(line.split()) for line in result.output.splitlines()[:-1] if line[:2] != "ok"]
 
 
+@pytest.mark.smoke
 @pytest.mark.parametrize("layout", ["project", "user"])
 def test_a_sound_install_answers_every_hook_and_nothing_is_touched(project, home, layout):
     rebut("install", *["--user"] * (layout == "user"))
@@ -77,6 +79,7 @@ def test_a_sound_install_answers_every_hook_and_nothing_is_touched(project, home
     assert (result.exit_code, (tree(project), mtimes(project), tree(home))) == (0, before)
 
 
+@pytest.mark.smoke
 def test_no_install_is_a_problem(project):
     fix = "fix: rebut install, or for all your projects: rebut install --user"
     assert complaints() == (1, ["problem rebut is not installed here", fix])
@@ -133,6 +136,7 @@ def test_malformed_settings_are_shown_with_their_place(installed):
     assert f"fix: mend {settings}" in lines
 
 
+@pytest.mark.smoke
 def test_lost_files_and_lost_hooks_are_stale_until_the_fix_is_run(installed):
     (installed / ".claude/hooks/rebut/referee.py").unlink()
     put(installed, "settings.json", json.dumps({**settings_of(installed), "hooks": {}}))
