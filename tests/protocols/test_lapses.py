@@ -113,3 +113,11 @@ def test_a_spike_does_not_pass_on_a_quote_of_its_own_program(repo):
         return builds.experimenting(repo, also=also, evidence=evidence)(turn)
 
     assert builds.agreed(builds.spikes(repo, experiment=experiment)).result["outcome"] == "no-go"
+
+
+@pytest.mark.parametrize("reply", ["I agree.", {"confidence": "high"}], ids=["prose", "no field"])
+def test_what_a_blocked_seat_left_is_no_report_of_the_seat_that_follows_it(project, reply):
+    blocked = {"findings": [critique(severity="advisory")], "blocked": "I could read only half."}
+    talk = review_again(project, review=(blocked, reply))
+    result = talk.run("/rebut resume")
+    assert (result["status"], dispositions(talk), len(turns(talk, "review"))) == ("incomplete", {"F1": "advisory"}, 4)

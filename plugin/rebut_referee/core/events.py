@@ -148,6 +148,8 @@ class Returned(_TaskEvent):
     event: Literal["returned"]
     faults: list[str]
     draft: Json
+    void: NotRequired[bool]
+    """The reply was no report on the brief, so the draft is not this agent's answer."""
 
 
 class Finished(_TaskEvent):

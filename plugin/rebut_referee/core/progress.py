@@ -53,6 +53,8 @@ class Progress:
         self.calls: list[Call] = []
         self.draft: Json = {}
         """What was sound in the replies so far. It outlives its agent, so that no finding is lost."""
+        self.has_answered = False
+        """Whether the present agent has sent a report, however faulty."""
         self.faults: list[str] = []
         """Why the latest reply went back."""
         self.exhausted: Call | None = None
@@ -94,6 +96,7 @@ class Progress:
         elif event["event"] == "returned":
             self.repairs += 1
             self.draft, self.faults = event["draft"], event["faults"]
+            self.has_answered |= not event.get("void")
         elif event["event"] == "exhausted":
             self._close_call(event, "died")
             self._start_again()
@@ -136,5 +139,5 @@ class Progress:
 
     def _start_again(self) -> None:
         self.state, self.claim, self.repairs = WAITING, None, 0
-        self.exhausted = None
+        self.exhausted, self.has_answered = None, False
         self.attempt += 1

@@ -29,6 +29,8 @@ def weigh_reply(task: Task, reply: str, sources: Sources, levels: dict[str, Leve
         given = parse_report(reply, [*fields, "blocked"])
     except RefusalError as fault:
         given, unreadable = {}, [fault.message]
+    if task.progress.draft and not (unreadable or task.progress.has_answered or fields.keys() & given.keys()):
+        unreadable = [f"the reply holds none of the report's fields: {', '.join(fields)}"]
     reading = Reading(task, given, sources, levels)
     report = {**_extras({**task.progress.draft, **given}), **reading.report}
     findings = {name: report[name] for name in reading.report if lists_findings(fields[name]) and report[name]}
@@ -41,8 +43,9 @@ def weigh_reply(task: Task, reply: str, sources: Sources, levels: dict[str, Leve
     complaints = [one_line(each, 500) for each in dict.fromkeys(unreadable or faults + reading.doubts)]
     if complaints and task.progress.repairs < limits.REPAIRS:
         resend = [f'Send all of "{name}" again, with its sound parts too.' for name in reading.wanted_whole]
-        return {"event": "returned", "task": task.key, "faults": complaints[:_FAULTS_SHOWN] + resend, "draft": draft}
-    if faults or (unreadable and not task.progress.draft):
+        told = complaints[:_FAULTS_SHOWN] + resend
+        return {"event": "returned", "task": task.key, "faults": told, "draft": draft, "void": bool(unreadable)}
+    if faults or (unreadable and not task.progress.has_answered):
         why = f"its report was unusable after {limits.REPAIRS} repairs: {complaints[0]}"
         return {"event": "missed", "task": task.key, "why": why, "draft": findings}
     return {"event": "finished", "task": task.key, "value": report}

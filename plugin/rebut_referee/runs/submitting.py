@@ -68,6 +68,7 @@ def _read_quoted(run: Run, task: Task, path: str) -> tuple[str, str]:
 
 def _brief_again(run: Run, task: Task, draft: Json) -> str:
     """A report that was written from a summary of the brief is kept, but does not yet count."""
-    run.record({"event": "returned", "task": task.key, "faults": ["its conversation was compacted"], "draft": draft})
+    faults = ["its conversation was compacted"]
+    run.record({"event": "returned", "task": task.key, "faults": faults, "draft": draft, "void": True})
     run.record({"event": "measured", "of": task.key, "usage": {"compacted": False}})
     return f"{brief(task, run.flow, resumed=False)}\n\n{_BRIEFED_AGAIN}"
