@@ -51,7 +51,8 @@ def test_the_referee_keeps_its_promises_in_every_history(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("number", "protocol"), [(17344, "auto-review"), (22174, "auto-review"), (28199, "debate"), (85924, "auto-review")]
+    ("number", "protocol"),
+    [(17344, "auto-review"), (22174, "auto-review"), (28199, "debate"), (85924, "auto-review"), (94459, "auto-review")],
 )
 def test_a_history_that_once_broke_a_promise_does_not(tmp_path, number, protocol):
     assert History(number, protocol, tmp_path / "history").play()
