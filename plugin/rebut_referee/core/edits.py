@@ -68,9 +68,12 @@ class _Planner:
             each for each in items(evaluate(rule["patch"], scope)) if _has_text(field(each, "patch"), "old", "new")
         ]
         # A finding's `verified` speaks of its own quote, and a row's of the patch in it.
-        offered = [each for each in listed if "patch_holds" in each or each.get("verified", True)]
-        for each in (each for each in listed if each not in offered):
-            self._misfits[str(each["id"])] = "its old text does not stand once in the target"
+        offered = []
+        for each in listed:
+            if "patch_holds" in each or each.get("verified", True):
+                offered.append(each)
+            else:
+                self._misfits[str(each["id"])] = "its old text does not stand once in the target"
         for path, edit in self.edits.items():
             if wanted := [each for each in offered if each["patch"]["path"] == path]:
                 self._patch_file(edit, wanted)

@@ -68,7 +68,9 @@ class Sources:
     def check(self, path: str, line: int | None, quote: str) -> Evidence:
         """The evidence as it truly stands. Raises RefusalError with what its author must mend."""
         source = self._source(self.name(path))
-        if self.review_titles and source.text and source.path in self.target["paths"] and _is_prose(source):
+        may_hold_reviews = self.review_titles and source.path in self.target["paths"]
+        # Code may hold a review's heading as mere data.
+        if may_hold_reviews and source.text and is_prose(source.path, source.text):
             return self._find_outside_reviews(source, source.text, line, quote)
         try:
             return self._find(source, line, quote)
@@ -125,8 +127,3 @@ class Sources:
         if (text, as_read) not in self._pages:
             self._pages[text, as_read] = Page(text, as_read=as_read)
         return self._pages[text, as_read]
-
-
-def _is_prose(source: Source) -> bool:
-    """Code may hold a review's heading as mere data."""
-    return is_prose(source.path, source.text or "")

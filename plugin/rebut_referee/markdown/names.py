@@ -7,7 +7,7 @@ import re
 
 from rebut_referee.markdown.blocks import blocks
 from rebut_referee.markdown.lines import line_ending, without_blank_edges
-from rebut_referee.markdown.outline import Heading, Section, headings, nested, title_key
+from rebut_referee.markdown.outline import Heading, Section, headings, in_order, nested, title_key
 
 BOLD_LINE = 7
 """The level of a bold line that stands for a heading."""
@@ -138,5 +138,4 @@ def _without(title: str, *fillers: str) -> str:
 
 
 def _under_bold_lines(text: str, found: list[Heading]) -> list[Section]:
-    in_order = sorted(found + bold_lines(text), key=lambda heading: heading.start)
-    return [section for section in nested(text, in_order) if section.level == BOLD_LINE]
+    return [section for section in nested(text, in_order(found + bold_lines(text))) if section.level == BOLD_LINE]

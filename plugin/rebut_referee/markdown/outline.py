@@ -34,6 +34,10 @@ def headings(text: str) -> list[Heading]:
     ]
 
 
+def in_order(found: list[Heading]) -> list[Heading]:
+    return sorted(found, key=lambda heading: heading.start)
+
+
 def sections(text: str) -> list[Section]:
     """Each level-2 heading, up to the next heading of level 1 or 2."""
     return [section for section in nested(text, headings(text)) if section.level == 2]

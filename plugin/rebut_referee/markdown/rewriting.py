@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rebut_referee.markdown import escape, tasks
 from rebut_referee.markdown.names import BOLD_LINE, bold_lines, every_section, is_called, is_spelt_as, sections_called
-from rebut_referee.markdown.outline import Heading, Section, flat, headings, without_comments
+from rebut_referee.markdown.outline import Heading, Section, flat, headings, in_order, without_comments
 from rebut_referee.markdown.pairing import lineages, unnumbered
 from rebut_referee.markdown.placing import Draft, UnplacedError, place_of
 from rebut_referee.markdown.sections import add_section, top_level
@@ -92,7 +92,7 @@ def _with_draft(text: str, start: int, draft: Draft, width: int | None) -> str:
     if {each.title for each in old_bold}.isdisjoint(each.title for each in new_bold):
         old_bold = new_bold = []
     inner = [heading for heading in headings(text) if section.start < heading.start < section.end]
-    below = flat(text[: section.end], _in_order(inner + old_bold))
+    below = flat(text[: section.end], in_order(inner + old_bold))
     end = below[0].start if below else section.end
     # A seat that is asked for a section's body often starts with its heading, unless a subsection has that too.
     echoes = [title for title in (section.title, draft.heading) if title not in [part.title for part in below[:1]]]
@@ -106,13 +106,9 @@ def _as_written(draft: Draft, old: str, width: int | None) -> str:
     return "\n" + wrapped(escape.block(draft.body, old), width, old)
 
 
-def _in_order(found: list[Heading]) -> list[Heading]:
-    return sorted(found, key=lambda heading: heading.start)
-
-
 def _parts_of(body: str, level: int, bold: list[Heading], echoes: list[str]) -> list[Section]:
     """The body's own text, then each of its headings with the text up to the next, all set below `level`."""
-    below = flat(body, _in_order(headings(body) + bold))
+    below = flat(body, in_order(headings(body) + bold))
     own = body[: below[0].start] if below else body
     if below and not own.strip() and any(is_spelt_as(title, below[0].title) for title in echoes):
         own = below.pop(0).body
